@@ -1,7 +1,7 @@
 """The interpreted line: one line of play, in the same terms whatever its source."""
 
 import hashlib
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
@@ -27,7 +27,7 @@ from hexreplay_engine.analysis.review import Review
 from hexreplay_engine.analysis.unit_history import UnitHistoryEntry, history_of
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
-from hexreplay_engine.model.game import Game, Header, LineId
+from hexreplay_engine.model.game import Game, Header, LineId, StepId
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.replay import Replay
@@ -67,6 +67,7 @@ class InterpretedLine:
     store: ProjectionStore | None = None
     """Where its slow projections are kept. None for a line that is not stored as it is."""
     viewpoint: Viewpoint | None = None
+    _remembered: dict[object, Any] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         if self.branch and self.branch not in self.game.lines:
@@ -179,8 +180,9 @@ class InterpretedLine:
     @locked_cached_property
     def cursor(self) -> StateCursor | None:
         """The rules' state at any step. A redacted line has none."""
-        ruled = self.setup and not self.viewpoint
-        return StateCursor(self.setup, self.review.steps) if self.setup and ruled else None
+        if not self.setup or self.viewpoint:
+            return None
+        return StateCursor(self.setup, self.review.steps)
 
     @locked_cached_property
     def names_index(self) -> NameIndex:
@@ -243,10 +245,6 @@ class InterpretedLine:
 
     # Projections
 
-    @locked_cached_property
-    def _remembered(self) -> dict[object, Any]:
-        return {}
-
     def remembered(self, key: object, compute: Callable[[], _T]) -> _T:
         """Return something that is computed once, and lasts as long as this line."""
         if key not in self._remembered:
@@ -281,13 +279,37 @@ class InterpretedLine:
         """Return the position after a step, by default the last."""
         return self._replay.board(self.checked_step(step))
 
+    def events(self, first: int, last: int) -> Iterator[tuple[int, ev.Event, Board]]:
+        """Yield the events of some steps of play, each with its step and the board before it."""
+        board = self.board(max(first - 1, 0))
+        for number in range(max(first, 1), last + 1):
+            for event in self.steps[number]:
+                yield number, event, board
+                board.apply(event)
+
+    def comments(self, step: int) -> list[ev.Said]:
+        """Return what the players said at a step, without any program's reports."""
+        return [each for each in self.steps[step] if isinstance(each, ev.Said) and not each.report]
+
+    def step_id(self, step: int) -> StepId:
+        return self.game.step_id(step, self.line)
+
     def number(self, step_id: str) -> int | None:
         """Return where a permanently named step comes in this line, if it passes through it."""
         found = self.game.locate(step_id)
-        on_it = (
-            found and found[1] <= self.last and self.game.step_id(found[1], self.line) == step_id
-        )
-        return found[1] if found and on_it else None
+        if found and found[1] <= self.last and self.step_id(found[1]) == step_id:
+            return found[1]
+        return None
+
+    def checked_number(self, step_id: str) -> int:
+        """Return a permanently named step's number, or refuse one that the line lacks."""
+        if (step := self.number(step_id)) is None:
+            raise NotFoundError(f"This line of play has no step {quoted(step_id)}.")
+        return step
+
+    def full_name(self, piece: Piece) -> str:
+        """Return a piece's name after its side's."""
+        return f"{self.labels.side(piece)} {self.labels.name(piece)}".strip()
 
     @locked_cached_property
     def occurrences(self) -> Occurrences:

@@ -12,7 +12,6 @@ from hexreplay.publishing import bundles, offline, pictures, text_formats, vassa
 from hexreplay.publishing.text_formats import export_log
 from hexreplay.publishing.time_lapse import Interval, time_lapse
 from hexreplay.render.cropping import crop_to_action
-from hexreplay.render.diagram import step_number
 from hexreplay.render.figures import Figure
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.store.notebooks import Notebook
@@ -76,7 +75,7 @@ def _picture(
     if wanted.time_lapse:
         made = time_lapse(view, figure, wanted.time_lapse, wanted.width, progress, wanted.plain)
         return ExportedFile(made, "gif", "image/gif")
-    last = step_number(view, figure.at)
+    last = view.checked_number(figure.at)
     first = _first_of_the_phase(view.phase_starts, last) if wanted.first is None else wanted.first
     # At a GIF's size, a whole map cannot be read.
     if not (wanted.figure or wanted.corners or wanted.map):

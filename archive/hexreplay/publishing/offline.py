@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.captions import caveats
-from hexreplay.render.caption_strip import font_data_url
+from hexreplay.render.rasters import font_data_url
 from hexreplay.render.replay.frames import build_frames, encode_json
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface

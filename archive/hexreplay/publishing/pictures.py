@@ -16,19 +16,13 @@ from hexreplay.publishing.captions import (
     turn_and_phase,
 )
 from hexreplay.render import rasters
-from hexreplay.render.animation import GifFrame, encode_gif
-from hexreplay.render.caption_strip import (
-    STRIP_HEIGHT,
-    WIDTH,
-    Caption,
-    caption_height,
-    embed_font,
-)
+from hexreplay.render.caption_strip import STRIP_HEIGHT, WIDTH, Caption, caption_height
 from hexreplay.render.cropping import crop_to_action, crop_to_aspect, crop_to_points
-from hexreplay.render.diagram import diagram_scene, resolve_figure, step_number
+from hexreplay.render.diagram import diagram_scene, resolve_figure
 from hexreplay.render.figures import Crop, Figure
 from hexreplay.render.overlays import available_overlays
-from hexreplay.render.scenes import Scene
+from hexreplay.render.rasters import embed_font
+from hexreplay.render.scenes import GifFrame, Scene, encode_gif
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
@@ -103,7 +97,7 @@ def _still(
     """A ``plain`` picture has no caption, arrows or highlights."""
     if plain:
         return diagram_scene(view, surface, _bare(figure), width), None
-    step, seen = step_number(view, figure.at), view.seen_by(figure.seen_by)
+    step, seen = view.checked_number(figure.at), view.seen_by(figure.seen_by)
     words = step_captions(seen, step, step)[0].words if figure.marks else turn_and_phase(view, step)
     return diagram_scene(view, surface, figure, width), _caption(seen, surface, step, words)
 
@@ -161,7 +155,7 @@ def render_gif(
     plain: bool = False,
 ) -> bytes:
     """Animate from a step to the figure's own. Its crop and overlays hold throughout."""
-    last, surface = step_number(view, figure.at), surface_for(view)
+    last, surface = view.checked_number(figure.at), surface_for(view)
     check_range(first, last)
     name = crop_to_action(view, surface, figure, first, last).map or figure.map or surface.maps[0]
     steps = step_captions(view.seen_by(figure.seen_by), first, last)

@@ -8,8 +8,7 @@ from hexreplay.progress import Progress, no_progress
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import pictures
 from hexreplay.publishing.captions import StepCaption, turn_and_phase
-from hexreplay.render.cropping import crop_to_armies, on_the_fighting
-from hexreplay.render.diagram import step_number
+from hexreplay.render.cropping import crop_to_overview
 from hexreplay.render.figures import Figure
 from hexreplay.render.overlays import available_overlays
 from hexreplay.render.surface_factory import surface_for
@@ -43,16 +42,11 @@ def time_lapse(
     plain: bool = False,
 ) -> bytes:
     """Return a GIF of a game up to a figure's step, framed on its fighting unless it is cropped."""
-    last, surface = step_number(view, figure.at), surface_for(view)
+    last, surface = view.checked_number(figure.at), surface_for(view)
     if "front" in available_overlays(view, surface) and "front" not in figure.overlays:
         figure = replace(figure, overlays=(*figure.overlays, "front"))
     if not figure.crop and not figure.map:
-        whole_map = view.grid is not None
-        figure = (
-            crop_to_armies(view, surface, figure)
-            if whole_map
-            else on_the_fighting(view, surface, figure, range(last + 1))
-        )
+        figure = crop_to_overview(view, surface, figure, range(last + 1))
     shown = replace(figure, marks=False, shapes=())
     return pictures.animate(
         view, shown, _moments(view, interval, last), None, width, progress, plain

@@ -1,14 +1,11 @@
 """A diagram with a strip beneath it, so that it says what it is wherever it is pasted."""
 
-import base64
-from pathlib import Path
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from hexreplay.render.figures import Crop
-from hexreplay.render.rasters import FONT_FAMILY, font_file
-from hexreplay.render.svg import concat, tag
+from hexreplay.render.svg import tag
 
 WIDTH = 1000
 STRIP_HEIGHT = 62
@@ -36,23 +33,7 @@ class Caption(NamedTuple):
     """How far an animation has got, from 0 to 1."""
 
     def svg(self) -> Markup:
-        return concat(
-            [
-                tag("rect", width=WIDTH, height=STRIP_HEIGHT + 1, fill=BACKGROUND),
-                tag("rect", width=WIDTH * self.progress, height=3, fill=GOLD),
-                _line(self.headline, 20, 28, CREAM, 600),
-                _line(self.source, 15, 50, FADED, 400),
-            ]
-        )
-
-
-def font_data_url(style: str = "normal") -> str:
-    return "data:font/ttf;base64," + base64.b64encode(Path(font_file(style)).read_bytes()).decode()
-
-
-def embed_font(svg: Markup) -> str:
-    """Embed the font in an SVG, so that it is lettered the same on a computer that lacks it."""
-    face = (
-        f'@font-face{{font-family:"{FONT_FAMILY}";font-weight:200 900;src:url({font_data_url()})}}'
-    )
-    return f"{str(svg).removesuffix('</svg>')}<style>{face}</style></svg>"
+        strip = tag("rect", width=WIDTH, height=STRIP_HEIGHT + 1, fill=BACKGROUND)
+        strip += tag("rect", width=WIDTH * self.progress, height=3, fill=GOLD)
+        strip += _line(self.headline, 20, 28, CREAM, 600)
+        return strip + _line(self.source, 15, 50, FADED, 400)

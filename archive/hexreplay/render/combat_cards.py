@@ -28,7 +28,8 @@ def combat_card(view: InterpretedLine, combat_number: int, step: int | None = No
     odds = combat.computed_odds
     decided = combat.decided and (step is None or combat.decided_at <= step)
     charts = [view.setup.title.charts[name] for name in odds.tables] if view.setup else []
-    dice, row = (_dice(view, combat), odds.row or str(combat.roll)) if decided else ((), "")
+    dice = _dice(view.steps[combat.decided_at], combat) if decided else ()
+    row = (odds.row or str(combat.roll)) if decided else ""
     sources = list(_sources(combat, charts, row))
     inference, effects, modifier = view.interpreter.inference, [], ""
     if inference:
@@ -39,21 +40,19 @@ def combat_card(view: InterpretedLine, combat_number: int, step: int | None = No
         sources = origin + sources
         # In the replay, what follows from a roll is still to come.
         effects, modifier = _effects(view, attack) if step is None else [], attack.modifier
-    tables = concat(_table(view, name, odds.column, odds.unshifted, row) for name in odds.tables)
+    named = zip(charts, odds.tables, strict=False)
+    tables = concat(_table(view, chart, name, combat, row) for chart, name in named if chart.rows)
     shown = (decided, dice, tables, sources, modifier, effects)
     html = macros("combat_card.html").card(combat, charts, *shown)
     # A replay carries hundreds of cards, so the template's indentation is not sent.
     return Markup(_BETWEEN_TAGS.sub("><", html).strip())
 
 
-def _table(
-    view: InterpretedLine, name: str, column: int | None, unshifted: int | None, row: str
-) -> Markup:
-    """A results table with a column and a row lit. A game's cards have only a few dozen."""
-    if not view.setup or not (chart := view.setup.title.charts[name]).rows:
-        return Markup()
-    draw = partial(macros("combat_card.html").results_table, chart, column, unshifted, row)
-    return Markup(view.remembered(("results table", name, column, unshifted, row), draw))
+def _table(view: InterpretedLine, chart: Chart, name: str, combat: Combat, row: str) -> Markup:
+    """Draw a results table with a column and a row lit. A game's cards have only a few dozen."""
+    lit = (combat.computed_odds.column, combat.computed_odds.unshifted, row)
+    draw = partial(macros("combat_card.html").results_table, chart, *lit)
+    return Markup(view.remembered(("results table", name, *lit), draw))
 
 
 def _effects(view: InterpretedLine, attack: Attack) -> list[str]:
@@ -65,12 +64,11 @@ def _effects(view: InterpretedLine, attack: Attack) -> list[str]:
     return [f"{words[kind]}: {listed(names[kind].values())}." for kind in words if kind in names]
 
 
-def _dice(view: InterpretedLine, combat: Combat) -> tuple[int, ...]:
-    rolls = (e for e in view.steps[combat.decided_at] if isinstance(e, ev.Rolled))
-    roll = next(
-        (e for e in rolls if e.combat == combat.number and e not in combat.other_rolls), None
-    )
-    return (roll.dice or (roll.total,)) if roll else ()
+def _dice(step: ev.Step, combat: Combat) -> tuple[int, ...]:
+    for roll in (each for each in step if isinstance(each, ev.Rolled)):
+        if roll.combat == combat.number and roll not in combat.other_rolls:
+            return roll.dice or (roll.total,)
+    return ()
 
 
 def _sources(combat: Combat, charts: list[Chart], row: str) -> Iterator[str]:

@@ -1,8 +1,10 @@
-"""Cardboard counters: side colour, unit symbol and factors."""
+"""Cardboard counters, and the markers that rules put among them: bridges, labels and aircraft."""
+
+import math
 
 from markupsafe import Markup
 
-from hexreplay.render.svg import INK, concat, outlined_text, tag
+from hexreplay.render.svg import HALO, INK, outlined_text, placed, rect, stroke, tag
 from hexreplay_engine.model.pieces import Piece
 
 SIZE = 40
@@ -56,6 +58,9 @@ _DRAWN_AS = {
 _BY_TYPE = SYMBOLS | {
     kind: SYMBOLS[symbol] for symbol, kinds in _DRAWN_AS.items() for kind in kinds.split()
 }
+_ORBIT = 82
+# Clockwise from the upper left, so that a pair of aircraft fly side by side.
+_BEARINGS = (-110, -70, -150, -30, 110, 70)
 
 
 def _symbol(kind: str) -> str:
@@ -73,28 +78,21 @@ def _shortened(name: str) -> str:
 
 def text_colour_on(colour: str) -> str:
     """Return the dark or the light text colour, whichever shows on a background."""
-    red, green, blue = (int(colour[at : at + 2], 16) for at in (1, 3, 5))
-    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else "#fffdf6"
+    red, green, blue = bytes.fromhex(colour[1:7])
+    return INK if 0.299 * red + 0.587 * green + 0.114 * blue > 140 else HALO
+
+
+def line_colour(colour: str, share: float = 0.68) -> str:
+    """Return a counter's colour, darkened to a share if it is too pale to be a line on paper."""
+    share = share if text_colour_on(colour) == INK else 1
+    return "#" + bytes(round(each * share) for each in bytes.fromhex(colour[1:7])).hex()
 
 
 def draw_blank(colour: str, size: float = SIZE, rounded: bool = False) -> Markup:
-    half = size / 2
-    square = {"width": size, "height": size, "rx": size / (4 if rounded else 20)}
-    return concat(
-        [
-            tag("rect", x=1.2 - half, y=1.8 - half, fill="#000", opacity="0.35", **square),
-            tag(
-                "rect",
-                x=-half,
-                y=-half,
-                fill=colour,
-                stroke="#000",
-                stroke_opacity="0.55",
-                stroke_width="0.8",
-                **square,
-            ),
-        ]
-    )
+    half, corner = size / 2, size / (4 if rounded else 20)
+    shadow = rect(1.2 - half, 1.8 - half, size, size, rx=corner, fill="#000", opacity="0.35")
+    edge = {"stroke": "#000", "stroke_opacity": "0.55", "stroke_width": "0.8"}
+    return shadow + rect(-half, -half, size, size, rx=corner, fill=colour, **edge)
 
 
 def tab_width(text: str) -> float:
@@ -103,21 +101,9 @@ def tab_width(text: str) -> float:
 
 def draw_tab(text: str, colour: str = INK) -> Markup:
     """Draw a word across a counter's top edge, for a state that it is in."""
-    width = tab_width(text)
-    return concat(
-        [
-            tag("rect", x=-width / 2, y=-27, width=width, height=10.5, rx=5, fill=colour),
-            tag(
-                "text",
-                text,
-                y=-19.2,
-                font_size=8,
-                font_weight=600,
-                text_anchor="middle",
-                fill="#fff" if colour == INK else text_colour_on(colour),
-            ),
-        ]
-    )
+    width, ink = tab_width(text), "#fff" if colour == INK else text_colour_on(colour)
+    word = tag("text", text, y=-19.2, font_size=8, font_weight=600, text_anchor="middle", fill=ink)
+    return rect(-width / 2, -27, width, 10.5, rx=5, fill=colour) + word
 
 
 def draw_counter(
@@ -130,67 +116,63 @@ def draw_counter(
     """
     # A marker that has a symbol of its own is the counter turned over.
     back = next((marker for marker in piece.markers if marker in SYMBOLS), "")
-    ink = text_colour_on(colour)
+    ink, kind = text_colour_on(colour), piece.counter.type
     rows = [back] if back else piece.factors.split("/", 1)
-    kind = piece.counter.type
     if kind in _BY_TYPE.keys() - SYMBOLS and not (rows[0] or kind in piece.counter.designation):
         rows = [kind]  # Its symbol alone does not tell it from others.
-    named = not back and len(rows) == 1 and piece.counter.designation
-    if named:
+    if named := not back and len(rows) == 1 and piece.counter.designation:
         rows = [_shortened(named), *rows]
     two_rows = len(rows) > 1
-    symbol = tag(
-        "g",
-        tag("rect", x=-10, y=-6.5, width=20, height=13),
-        tag("path", d=_symbol(back or piece.counter.type)),
-        fill="none",
-        stroke=ink,
-        stroke_width=1.4,
-        stroke_linejoin="round",
-        transform="translate(0 -10.5) scale(.82)" if two_rows else "translate(0 -7.5)",
-    )
-    size = 9 if back else 11 if two_rows else 12.5
-    factors = (
-        tag(
-            "text",
-            row,
-            y=y,
-            font_size=min(size, 72 / max(len(row), 1))
-            if named or len(row) > 7 or row.isalpha()
-            else size,
-            font_weight=700,
-        )
-        for row, y in zip(rows, (6, 16.5) if two_rows else (14,), strict=False)
-    )
-    number = tag("text", piece.counter.number, x=15, y=-12, font_size=7, opacity="0.85")
+    size, texts = 9 if back else 11 if two_rows else 12.5, []
+    for row, y in zip(rows, (6, 16.5) if two_rows else (14,), strict=False):
+        is_words = named or len(row) > 7 or row.isalpha()
+        fitted = min(size, 72 / max(len(row), 1)) if is_words else size
+        texts.append(tag("text", row, y=y, font_size=fitted, font_weight=700))
+    if not unique:
+        texts.append(tag("text", piece.counter.number, x=15, y=-12, font_size=7, opacity="0.85"))
+    drawn = draw_blank("#fbf7ea" if back else colour, rounded=rounded)
+    if back:
+        drawn += rect(-17, -17, 34, 34, rx=7 if rounded else 1, fill=colour)
+    symbol = rect(-10, -6.5, 20, 13) + tag("path", d=_symbol(back or kind))
+    pen = {"fill": "none", "stroke": ink, "stroke_width": 1.4, "stroke_linejoin": "round"}
+    raised = "translate(0 -10.5) scale(.82)" if two_rows else "translate(0 -7.5)"
+    drawn += tag("g", symbol, **pen, transform=raised)
+    drawn += tag("g", *texts, fill=ink, text_anchor="middle")
     notes = [condition, *(marker for marker in piece.markers if marker != back)]
     notes += [f"−{piece.face}"] if piece.face else []
-    words = " ".join(filter(None, notes))
-    return concat(
-        [
-            draw_blank("#fbf7ea" if back else colour, rounded=rounded),
-            tag("rect", x=-17, y=-17, width=34, height=34, rx=7 if rounded else 1, fill=colour)
-            if back
-            else Markup(),
-            symbol,
-            tag("g", *factors, Markup() if unique else number, fill=ink, text_anchor="middle"),
-            draw_tab(words) if words else Markup(),
-        ]
-    )
+    return drawn + draw_tab(words) if (words := " ".join(filter(None, notes))) else drawn
 
 
 def draw_plain_counter(name: str) -> Markup:
     """Draw a counter with only a name, for a piece whose picture is not to be had."""
-    words = name.split()
-    rows = [" ".join(words[:1]), " ".join(words[1:2]), " ".join(words[2:])][: len(words)]
-    size = 16 if max(map(len, rows), default=0) <= 5 and len(rows) == 1 else 9.5
-    lines = (
-        outlined_text(
-            row if len(row) <= 10 else row[:9] + "…",
-            size,
-            "none",
-            y=4 + 11 * (at - (len(rows) - 1) / 2),
-        )
-        for at, row in enumerate(rows)
-    )
-    return concat([draw_blank(PLAIN, 48), *lines])
+    rows = " ".join(name.split()).split(maxsplit=2)
+    size = 16 if len(rows) == 1 and len(rows[0]) <= 5 else 9.5
+    drawn = draw_blank(PLAIN, 48)
+    for at, row in enumerate(rows):
+        text = row if len(row) <= 10 else row[:9] + "…"
+        drawn += outlined_text(text, size, "none", y=4 + 11 * (at - (len(rows) - 1) / 2))
+    return drawn
+
+
+def draw_bridge(text: str, colour: str, angle: float) -> Markup:
+    """Draw a bridge with a short text, such as its toll. A longer text means that it is shut."""
+    rails = stroke("M-14 -12l3 3h22l3-3M-14 12l3-3h22l3 3", INK, 2.2)
+    bridge = placed(0, 0, rect(-11, -9, 22, 18, fill=colour), rails, angle=angle)
+    if len(text) > 3:
+        return bridge + stroke("M-6 -6L6 6M-6 6L6 -6", "#e0301e", 3.5)
+    ink = text_colour_on(colour)
+    return bridge + outlined_text(text, 11, "none", y=4, fill=ink, font_weight=700)
+
+
+def draw_label(text: str, colour: str, earlier: int) -> Markup:
+    """Draw a word under a hex, below the ``earlier`` ones that are there."""
+    return placed(0, 46 + 11 * earlier, draw_tab(text, colour))
+
+
+def draw_aircraft(look: Markup, earlier: int, role: str) -> Markup:
+    """Draw an aircraft beside its target hex, with its role."""
+    bearing = math.radians(_BEARINGS[earlier % len(_BEARINGS)])
+    x, y = _ORBIT * math.cos(bearing), _ORBIT * math.sin(bearing)
+    tether = stroke(f"M{x * 0.4:.1f} {y * 0.4:.1f}L{x:.1f} {y:.1f}", INK, 2, "3 3")
+    halo = rect(-23, -23, 46, 46, rx=10, fill="#dff0f8", stroke="#5c93b0")
+    return tether + placed(x, y, halo, look, placed(0, 48, draw_tab(role)))

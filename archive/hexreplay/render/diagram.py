@@ -13,37 +13,28 @@ from hexreplay.render.replay.focus import action_at
 from hexreplay.render.scenes import Part, Scene
 from hexreplay.render.sprites import Sprites, placed_pieces
 from hexreplay.render.step_marks import MarkLayers, StepMarks
-from hexreplay.render.surfaces import Surface
+from hexreplay.render.surfaces import Surface, bounds, overlap
 from hexreplay.render.svg import concat
 from hexreplay.render.user_drawings import draw_shapes
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
-from hexreplay_engine.problems import quoted, unknown_word
+from hexreplay_engine.problems import unknown_word
 
 _MARK_MARGIN = 80
 """How far a step's arrows and badges may lie beyond its counters."""
 
 
-def step_number(view: InterpretedLine, step_id: str) -> int:
-    """Return a step's number on a line, or raise ``NotFoundError``."""
-    if (step := view.number(step_id)) is None:
-        raise NotFoundError(f"This line of play has no step {quoted(step_id)}.")
-    return step
-
-
 def _marks(view: InterpretedLine, surface: Surface, step: int) -> Iterator[MarkLayers]:
-    board, marks = view.board(max(step - 1, 0)), StepMarks(surface, view, step)
-    for event in view.steps[step] if step else ():
-        yield from (
-            each for each in marks.draw(event, board) if each.spots and event.source != BOOKKEEPING
-        )
-        board.apply(event)
+    marks = StepMarks(surface, view, step)
+    for _, event, board in view.events(step, step):
+        if event.source != BOOKKEEPING:
+            yield from (each for each in marks.draw(event, board) if each.spots)
 
 
 def resolve_figure(view: InterpretedLine, surface: Surface, figure: Figure) -> tuple[Figure, Crop]:
     """Return the figure with its map named, and the part of that map which it shows."""
     view = view.seen_by(figure.seen_by)
-    step = step_number(view, figure.at)
+    step = view.checked_number(figure.at)
     name = figure.map or next((each.spots[-1].map for each in _marks(view, surface, step)), "")
     if not name:
         spot = (place := action_at(view, step)) and surface.spot(place)
@@ -60,7 +51,7 @@ def diagram_scene(
     """Compose a figure, whose step the line must pass through. ``width`` is in pixels."""
     figure, crop = resolve_figure(view, surface, figure)
     view, name = view.seen_by(figure.seen_by), figure.map
-    step = step_number(view, figure.at)
+    step = view.checked_number(figure.at)
     board = view.board(step)
     surface = surface.scaled(width / crop[2]) if width else surface.for_crop(crop)
     flat, standing = _counters(view, surface, step, board, name, crop)
@@ -83,38 +74,34 @@ def diagram_scene(
 def _step_parts(
     view: InterpretedLine, surface: Surface, step: int, board: Board, name: str
 ) -> tuple[Sequence[Part], Sequence[Part]]:
-    """A step's own marks: those beneath the counters, and those over them."""
+    """Return a step's own marks: those beneath the counters, and those over them."""
     if not (shown := [each for each in _marks(view, surface, step) if each.spots[-1].map == name]):
         return (), ()
-    _, xs, ys = zip(*(spot for each in shown for spot in each.spots), strict=True)
     units = {unit for event in view.steps[step] for unit in ev.pieces_in(event)}
     sides = (side for unit in units for side in surface.reach(board.pieces[unit]))
     rim = _MARK_MARGIN + max(map(abs, sides), default=0)
-    box = (min(xs) - rim, min(ys) - rim, max(xs) + rim, max(ys) + rim)
+    box = bounds((spot for each in shown for spot in each.spots), rim)
     under, over = (concat(each.svg for each in shown if each.over == top) for top in (False, True))
     return [Part(under, box)], [Part(over, box)]
 
 
 def _within(crop: Crop | None, across: float, down: float) -> Crop:
-    """The part of a crop that is on a map; the whole map if next to none of it is."""
-    left, top, width, height = crop or (0, 0, 0, 0)
-    right, bottom = min(left + width, across), min(top + height, down)
-    left, top = max(left, 0), max(top, 0)
-    fits = right - left >= 1 and bottom - top >= 1
-    box = (left, top, right - left, bottom - top) if fits else (0, 0, across, down)
-    return round(box[0]), round(box[1]), round(box[2]), round(box[3])
+    """Return the part of a crop that is on a map; the whole map if next to none of it is."""
+    x, y, width, height = crop or (0, 0, 0, 0)
+    left, top, right, bottom = overlap((x, y, x + width, y + height), (0, 0, across, down))
+    if right - left < 1 or bottom - top < 1:
+        return 0, 0, round(across), round(down)
+    return round(left), round(top), round(right - left), round(bottom - top)
 
 
 def _counters(
     view: InterpretedLine, surface: Surface, step: int, board: Board, name: str, crop: Crop
 ) -> tuple[list[Part], list[Part]]:
-    """Those that lie flat, and those that stand."""
+    """Return the counters that lie flat, and those that stand."""
     pieces = [piece for piece, _, _ in placed_pieces(surface, board, name, crop)]
     surface.prepare(pieces, board)
-    sprites, conditions = (
-        Sprites(view, surface),
-        view.review.conditions[step] if view.review.conditions else {},
-    )
+    sprites = Sprites(view, surface)
+    conditions = view.review.conditions[step] if view.review.conditions else {}
     sprites.update(board, [each.id for each in pieces], conditions, view.review.signs.get(step, ()))
     order = {piece.id: at for at, piece in enumerate(pieces)}
     layers: tuple[list[Part], list[Part]] = ([], [])

@@ -33,7 +33,7 @@ def corners(grid: Grid, label: Hex) -> list[XY]:
 
 @lru_cache(maxsize=32_768)
 def _corner(x: int, y: int) -> XY:
-    """In millionths, so that neighbours agree exactly on the corners that they share."""
+    """Scale a corner given in millionths, so that neighbours agree exactly on those they share."""
     return _scaled((x / 1e6, y / 1e6))
 
 
@@ -41,13 +41,6 @@ def _corner(x: int, y: int) -> XY:
 def sides(grid: Grid, label: Hex) -> tuple[Segment, ...]:
     ring = corners(grid, label)
     return tuple([(a, b) if a < b else (b, a) for a, b in pairwise([*ring, ring[0]])])
-
-
-def hexside_segment(grid: Grid, side: Hexside) -> Segment:
-    """Return the two ends of a hexside."""
-    one, other = side.split("/")
-    (shared,) = set(sides(grid, one)) & set(sides(grid, other))
-    return shared
 
 
 def crossing_segment(grid: Grid, side: Hexside) -> Segment:
@@ -73,6 +66,12 @@ def join_segments(segments: Iterable[Segment]) -> list[list[XY]]:
                 chain.append(onward)
             found.append(chain)
     return found
+
+
+def hexside_lines(grid: Grid, hexsides: Iterable[Hexside]) -> list[list[XY]]:
+    """Return the lines that run along some hexsides."""
+    pairs = (side.split("/") for side in hexsides)
+    return join_segments(min({*sides(grid, one)} & {*sides(grid, other)}) for one, other in pairs)
 
 
 def outlines(grid: Grid, hexes: Iterable[Hex]) -> list[list[XY]]:

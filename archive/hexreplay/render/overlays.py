@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -9,19 +10,27 @@ from msgspec.structs import replace
 
 from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.render import hex_geometry, step_marks
-from hexreplay.render.counters import SIZE, text_colour_on
+from hexreplay.render import hex_geometry
+from hexreplay.render.counters import SIZE, line_colour
 from hexreplay.render.figures import Overlay
-from hexreplay.render.front_line import front_lines
-from hexreplay.render.grid_placement import GridPlacement, place_grid
+from hexreplay.render.grid_placement import GridPlacement, front_lines, place_grid
+from hexreplay.render.step_marks import (
+    ATTACK,
+    MOVE,
+    colour_of,
+    draw_arrow,
+    draw_highlight,
+    draw_loss,
+)
 from hexreplay.render.surfaces import Spot, Surface
-from hexreplay.render.svg import INK, concat, outlined_text, path_data, tag, translate
+from hexreplay.render.svg import concat, outlined_text, path_data, tag, translate
 from hexreplay.render.user_drawings import draw_haloed_line
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import ELIMINATED, Piece
 from hexreplay_engine.problems import counted, listed
+from hexreplay_engine.referee.state import GameState
 
 NAMES: dict[Overlay, str] = {
     "zones": "Zones of control",
@@ -36,11 +45,11 @@ _HEAT = "#e0350f"
 
 
 class OverlayLayers(NamedTuple):
-    """An overlay: beneath the counters, over them, and in words."""
+    """An overlay: in words, beneath the counters, and over them."""
 
-    under: Markup
-    over: Markup
     key: str
+    under: Markup = Markup()
+    over: Markup = Markup()
 
 
 def available_overlays(view: InterpretedLine, surface: Surface) -> list[Overlay]:
@@ -61,208 +70,136 @@ def draw_overlay(
 ) -> OverlayLayers:
     painter = _Painter(view, surface, step, map_name)
     if view.viewer and name in (*_NEED_RULES, "front"):
-        return OverlayLayers(Markup(), Markup(), "This would give hidden pieces away.")
+        return OverlayLayers("This would give hidden pieces away.")
     if name not in _NEED_RULES:
         free = {"moves": painter.moves, "heat": painter.heat, "front": painter.front}
         return free[name]() if name in free else painter.difference(since)
     plane = place_grid(view, surface)
-    if not plane or plane.map != map_name:
-        return OverlayLayers(Markup(), Markup(), "This map has no hexes that the rules know.")
-    laid = painter.zones(plane) if name == "zones" else painter.supply(plane)
-    assert view.setup
+    if not (plane and view.setup and view.cursor) or plane.map != map_name:
+        return OverlayLayers("This map has no hexes that the rules know.")
+    with view.cursor.at(step) as state:
+        laid = painter.zones(plane, state) if name == "zones" else painter.supply(plane, state)
     source = view.setup.map.provenance
-    doubt = "" if source.trusted else f" Traced on the {source} map."
-    return laid._replace(key=laid.key + doubt)
+    return laid if source.trusted else laid._replace(key=f"{laid.key} Traced on the {source} map.")
 
 
-def _deepened(colour: str) -> str:
-    share = 0.66 if text_colour_on(colour) == INK else 1
-    return "#" + "".join(f"{round(int(colour[n : n + 2], 16) * share):02x}" for n in (1, 3, 5))
-
-
+@dataclass
 class _Painter:
-    def __init__(self, view: InterpretedLine, surface: Surface, step: int, map_name: str) -> None:
-        self._view = view
-        self._surface = surface
-        self._step = step
-        self._map = map_name
-        self._sides = view.sides
+    view: InterpretedLine
+    surface: Surface
+    step: int
+    map: str
 
     def _colour(self, side: str) -> str:
-        colours = self._view.colours
-        return _deepened(colours[side]) if side in colours else step_marks.MOVE
+        colours = self.view.colours
+        return line_colour(colours[side], 0.66) if side in colours else MOVE
 
     def _area(self, plane: GridPlacement, side: str, hexes: Iterable[Hex], depth: str) -> Markup:
         outline = path_data(map(plane.laid, hex_geometry.outlines(plane.grid, hexes)), closed=True)
-        colour, dashes = self._colour(side), "7 5" if self._sides.index(side) else None
+        colour, dashes = self._colour(side), "7 5" if self.view.sides.index(side) else None
         edge = {"stroke": colour, "stroke_width": 2.5, "stroke_dasharray": dashes}
         return tag("path", d=outline, fill=colour, fill_opacity=depth, fill_rule="evenodd", **edge)
 
     def _edge(self, side: str) -> str:
-        return f"{'dashed' if self._sides.index(side) else 'solid'} edge"
+        return f"{'dashed' if self.view.sides.index(side) else 'solid'} edge"
 
-    def zones(self, plane: GridPlacement) -> OverlayLayers:
-        assert self._view.cursor
-        with self._view.cursor.at(self._step) as state:
-            zones = {
-                side: zone
-                | {u.hex for u in state.on_map(side) if zone & set(plane.grid.neighbours[u.hex])}
-                for side in self._sides
-                if (zone := state.zone(side))
-            }
-        areas = concat(self._area(plane, side, zone, "0.22") for side, zone in zones.items())
-        keys = (f"{side} ({self._edge(side)})" for side in zones)
-        return OverlayLayers(
-            areas, Markup(), f"{listed(keys)}." if zones else "No unit has a zone here."
-        )
+    def zones(self, plane: GridPlacement, state: GameState) -> OverlayLayers:
+        areas, keys, around = [], [], plane.grid.neighbours
+        for side in self.view.sides:
+            if zone := state.zone(side):
+                held = {unit.hex for unit in state.on_map(side) if zone & set(around[unit.hex])}
+                areas.append(self._area(plane, side, zone | held, "0.22"))
+                keys.append(f"{side} ({self._edge(side)})")
+        return OverlayLayers(f"{listed(keys) or 'No unit has a zone here'}.", concat(areas))
 
-    def supply(self, plane: GridPlacement) -> OverlayLayers:
-        assert self._view.cursor
+    def supply(self, plane: GridPlacement, state: GameState) -> OverlayLayers:
         areas, rings, keys = [], [], []
-        with self._view.cursor.at(self._step) as state:
-            for side in self._sides:
-                if line := state.supply_status(side):
-                    areas.append(self._area(plane, side, line.hexes, "0.13"))
-                    for x, y in (plane.centre(state.unit(unit).hex) for unit in line.cut_off):
-                        rings.append(
-                            step_marks.draw_highlight(
-                                Spot(plane.map, x, y), SIZE * plane.scale[0], _HEAT
-                            )
-                        )
-                        rings.append(
-                            outlined_text(
-                                "cut off",
-                                12,
-                                x=x,
-                                y=y - 26 * plane.scale[1],
-                                fill=step_marks.ATTACK,
-                                font_weight=700,
-                            )
-                        )
-                    cut = counted(len(line.cut_off), "unit")
-                    keys.append(f"{side} {line.name} ({self._edge(side)}): {cut} cut off.")
-        return OverlayLayers(
-            concat(areas), concat(rings), " ".join(keys) or "This game has no supply rules."
-        )
+        for side in self.view.sides:
+            if line := state.supply_status(side):
+                areas.append(self._area(plane, side, line.hexes, "0.13"))
+                for x, y in (plane.centre(state.unit(unit).hex) for unit in line.cut_off):
+                    ring = draw_highlight(Spot(plane.map, x, y), SIZE * plane.scale[0], _HEAT)
+                    above = y - 26 * plane.scale[1]
+                    words = outlined_text("cut off", 12, x=x, y=above, fill=ATTACK, font_weight=700)
+                    rings += [ring, words]
+                cut = counted(len(line.cut_off), "unit")
+                keys.append(f"{side} {line.name} ({self._edge(side)}): {cut} cut off.")
+        key = " ".join(keys) or "This game has no supply rules."
+        return OverlayLayers(key, concat(areas), concat(rings))
 
     def front(self) -> OverlayLayers:
-        lines, scale = front_lines(self._view, self._step, self._map)
+        lines, scale = front_lines(self.view, self.step, self.map)
         key = "Where the two sides' presence balances." if lines else "The sides are far apart."
-        return OverlayLayers(
-            draw_haloed_line(path_data(lines), "#7a1c46", 5 * scale), Markup(), key
-        )
+        return OverlayLayers(key, draw_haloed_line(path_data(lines), "#7a1c46", 5 * scale))
 
     def _events(self, first: int) -> Iterator[tuple[ev.Event, Board]]:
-        """Each event that stands, from a step to this one, with the board before it."""
-        board = self._view.board(max(first - 1, 0))
-        for number in range(max(first, 1), self._step + 1):
-            for event in self._view.steps[number]:
-                if self._view.undo_history.stands(number):
-                    yield event, board
-                board.apply(event)
+        """Yield each event that stands, from a step to this one, with the board before it."""
+        events, stands = self.view.events(first, self.step), self.view.undo_history.stands
+        return ((event, board) for number, event, board in events if stands(number))
 
     def _here(self, piece: Piece) -> Spot | None:
-        spot = self._surface.spot(piece.place)
-        return spot if spot and spot.map == self._map else None
+        spot = self.surface.spot(piece.place)
+        return spot if spot and spot.map == self.map else None
 
     def moves(self) -> OverlayLayers:
         # As a phase opens, the one that has just ended is the one to show.
-        first = max((n for n in self._view.phase_starts if n < self._step), default=0)
-        drawn = []
+        first, drawn = max((n for n in self.view.phase_starts if n < self.step), default=0), []
         for event, board in self._events(first):
             if isinstance(event, ev.Moved):
                 piece = board.pieces[event.pieces[0]]
-                spots = map(self._surface.spot, (piece.place, *event.path))
-                if path := [spot for spot in spots if spot and spot.map == self._map]:
-                    plain = step_marks.colour_of(event.how) == step_marks.MOVE
-                    colour = (
-                        self._colour(self._view.labels.side(piece))
-                        if plain
-                        else step_marks.colour_of(event.how)
-                    )
-                    drawn.append(
-                        step_marks.draw_arrow(
-                            path, colour, self._surface.size(piece), bool(event.by_ends)
-                        )
-                    )
-        return OverlayLayers(
-            concat(drawn), Markup(), f"{counted(len(drawn), 'move')} since step {first}."
-        )
+                if path := self.surface.spots((piece.place, *event.path), self.map):
+                    colour = colour_of(event.how, self._colour(self.view.labels.side(piece)))
+                    size = self.surface.size(piece)
+                    drawn.append(draw_arrow(path, colour, size, bool(event.by_ends)))
+        return OverlayLayers(f"{counted(len(drawn), 'move')} since step {first}.", concat(drawn))
 
     def heat(self) -> OverlayLayers:
         """Shade the hexes attacked or, in a game with no known attacks, those of its losses."""
-        view, heat = self._view, Counter[Spot | None]()
-        lost = (
-            set()
-            if view.review.combats
-            else {each.unit for each in measures.game_stats(view).losses}
-        )
+        view, heat = self.view, Counter[Spot | None]()
+        losses = () if view.review.combats else measures.game_stats(view).losses
+        lost, status = {each.unit for each in losses}, view.labels.status
         for event, board in self._events(0):
             if isinstance(event, ev.CombatDeclared):
                 heat.update({self._here(board.pieces[unit]) for unit in event.defenders})
-                heat.update(map(self._surface.spot, event.ground))
+                heat.update(self.surface.spots(event.ground))
             elif lost and isinstance(event, ev.Eliminated | ev.Moved):
+                end = event.path[-1] if isinstance(event, ev.Moved) else ELIMINATED
                 for piece in (board.pieces[unit] for unit in ev.pieces_in(event) if unit in lost):
-                    end = event.path[-1] if isinstance(event, ev.Moved) else ELIMINATED
-                    fates = (
-                        view.labels.status(each, board)
-                        for each in (piece, replace(piece, place=end))
-                    )
-                    heat[self._here(piece)] += tuple(fates) == ("on_map", "eliminated")
+                    fates = status(piece, board), status(replace(piece, place=end), board)
+                    heat[self._here(piece)] += fates == ("on_map", "eliminated")
         hot = {spot: count for spot, count in heat.items() if spot and count}
         most = max(hot.values(), default=1)
         stops = (tag("stop", offset=n, stop_color=_HEAT, stop_opacity=1 - n) for n in (0, 1))
-        glows = (
-            tag(
-                "circle",
-                cx=spot.x,
-                cy=spot.y,
-                r=SIZE * (1.2 + 0.8 * count / most),
-                fill="url(#heat)",
-                opacity=0.2 + 0.6 * count / most,
-            )
-            for spot, count in hot.items()
-        )
-        what = "unit lost" if lost else "hex attacked"
-        total = sum(hot.values())
-        key = f"Each {what} so far: {total} in all" + (
-            f", {most} in the worst place." if hot else "."
-        )
-        return OverlayLayers(
-            tag("defs", tag("radialGradient", *stops, id="heat")) + concat(glows), Markup(), key
-        )
+        glows = [tag("defs", tag("radialGradient", *stops, id="heat"))]
+        for (_, x, y), count in hot.items():
+            radius, opacity = SIZE * (1.2 + 0.8 * count / most), 0.2 + 0.6 * count / most
+            glows.append(tag("circle", cx=x, cy=y, r=radius, fill="url(#heat)", opacity=opacity))
+        key = f"Each {'unit lost' if lost else 'hex attacked'} so far: {sum(hot.values())} in all"
+        key += f", {most} in the worst place." if hot else "."
+        return OverlayLayers(key, concat(glows))
 
     def difference(self, since: int | None) -> OverlayLayers:
-        view, surface = self._view, self._surface
+        view, surface, status = self.view, self.surface, self.view.labels.status
         if since is None:
-            since = max((n for n in view.turn_starts if n < self._step), default=0)
-        then, now = view.board(since), view.board(self._step)
+            since = max((n for n in view.turn_starts if n < self.step), default=0)
+        then, now = view.board(since), view.board(self.step)
         under, over, tally = [], [], Counter[str]()
         for unit, piece in (then.pieces | now.pieces).items():
             old, new = then.pieces.get(unit), now.pieces.get(unit)
             start, end = old and self._here(old), new and self._here(new)
             size, colour = surface.size(piece), self._colour(view.labels.side(piece))
-            lost = (
-                new
-                and old
-                and view.labels.status(new, now) == "eliminated" != view.labels.status(old, then)
-            )
+            lost = new and old and status(new, now) == "eliminated" != status(old, then)
             if old and start and (lost or not end):
-                ghost = tag(
-                    "g", surface.look(old), opacity="0.4", transform=translate(start.x, start.y)
-                )
-                under.append(step_marks.draw_loss(surface, old, start) if lost else ghost)
+                ghost = tag("g", surface.look(old), opacity="0.4", transform=translate(*start[1:]))
+                under.append(draw_loss(surface, old, start) if lost else ghost)
                 tally["lost" if lost else "gone"] += 1
             elif start and end and start != end:
-                under += [
-                    step_marks.draw_highlight(start, size, colour, dashed=True),
-                    step_marks.draw_arrow([start, end], colour, size),
-                ]
+                under.append(draw_highlight(start, size, colour, dashed=True))
+                under.append(draw_arrow([start, end], colour, size))
                 tally["moved"] += 1
             elif end and old != new:
-                over.append(step_marks.draw_highlight(end, size, colour))
+                over.append(draw_highlight(end, size, colour))
                 tally["changed" if start else "arrived"] += 1
-        counts = (
-            listed(f"{count} {what}" for what, count in tally.most_common()) or "nothing changed"
-        )
-        return OverlayLayers(concat(under), concat(over), f"From step {since}: {counts}.")
+        counts = listed(f"{count} {what}" for what, count in tally.most_common())
+        key = f"From step {since}: {counts or 'nothing changed'}."
+        return OverlayLayers(key, concat(under), concat(over))

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import fontpkg
@@ -30,11 +31,8 @@ def font_file(style: str = "normal", face: str = FONT_FAMILY) -> str:
 
 def font_options(svg: str, face: str) -> dict[str, Any]:
     """Return resvg's options for a drawing's text. A font that it lacks is given ``face``."""
-    faces = (
-        {face, *([MODULE_FONT_FAMILY] if MODULE_FONT_FAMILY in svg else [])}
-        if re.search("[<:]text", svg)
-        else set()
-    )
+    faces = {face, MODULE_FONT_FAMILY} if MODULE_FONT_FAMILY in svg else {face}
+    faces = faces if re.search("[<:]text", svg) else set()
     styles = ("normal", "italic") if "italic" in svg or "oblique" in svg else ("normal",)
     kinds = ("font", "serif", "sans_serif", "monospace", "cursive", "fantasy")
     return {f"{kind}_family": face for kind in kinds} | {
@@ -67,9 +65,24 @@ def pixel_size(across: float, down: float, width: int | None, longest: int) -> t
     return width, max(round(width * down / across), 1)
 
 
+def scaled_size(width: float, height: float, scale: float) -> tuple[int, int]:
+    """Return a size in whole pixels, of which there is at least one each way."""
+    return max(round(width * scale), 1), max(round(height * scale), 1)
+
+
 def strip_invalid_xml(text: str) -> str:
     """Remove the characters that no XML may hold, which a user's name or label might."""
     return re.sub("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]", "", text)
+
+
+def font_data_url(style: str = "normal") -> str:
+    return data_url(Path(font_file(style)).read_bytes(), "font/ttf")
+
+
+def embed_font(svg: str) -> str:
+    """Embed the font in an SVG, so that it is lettered the same on a computer that lacks it."""
+    face = f'font-family:"{FONT_FAMILY}";font-weight:200 900;src:url({font_data_url()})'
+    return f"{str(svg).removesuffix('</svg>')}<style>@font-face{{{face}}}</style></svg>"
 
 
 def _render(drawings: Sequence[Drawing], background: str | None) -> list[bytes]:

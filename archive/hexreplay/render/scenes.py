@@ -1,24 +1,27 @@
-"""Part of a map with what stands and is drawn on it, as SVG or as pixels."""
+"""Part of a map with what stands and is drawn on it: as SVG, as pixels, or animated."""
 
 import hashlib
+import io
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from markupsafe import Markup
 from PIL import Image
 
+from hexreplay.progress import Progress
 from hexreplay.render import rasters
 from hexreplay.render.caption_strip import STRIP_HEIGHT, WIDTH, Caption, caption_height
 from hexreplay.render.figures import Crop
 from hexreplay.render.surfaces import Surface
-from hexreplay.render.svg import FONT, PAPER, concat, format_view_box, tag, translate
+from hexreplay.render.svg import FONT, PAPER, concat, document, placed, tag, translate
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import XY
 
 _ANYWHERE = (-1e9, -1e9, 1e9, 1e9)
 _PixelBox = tuple[int, int, int, int]
+SAMPLES = 8
 
 
 class Part(NamedTuple):
@@ -47,34 +50,19 @@ class Scene(NamedTuple):
             svg: "look-" + hashlib.sha256(svg.encode()).hexdigest()[:12]
             for svg in dict.fromkeys(part.svg for part in self.parts if part.at)
         }
-        body = concat(
-            [
-                tag("defs", *(tag("g", svg, id=name) for svg, name in looks.items())),
-                self.surface.sheet(self.map, self.board, self.crop).svg,
-                *(
-                    tag("use", href=f"#{looks[svg]}", transform=translate(*at)) if at else svg
-                    for svg, _, at in self.parts
-                ),
-            ]
+        body = tag("defs", *(tag("g", svg, id=name) for svg, name in looks.items()))
+        body += self.surface.sheet(self.map, self.board, self.crop).svg
+        body += concat(
+            tag("use", href=f"#{looks[svg]}", transform=translate(*at)) if at else svg
+            for svg, _, at in self.parts
         )
-        left, top, width, height = self.crop
+        left, top, width, _ = box = self.crop
         if caption:
             # A nested <svg> would be clipped, which doubles the time that resvg takes.
             body = tag("g", body, transform=f"scale({WIDTH / width:.5f}) {translate(-left, -top)}")
-            left, top, width, height = 0, 0, WIDTH, caption_height(self.crop)
-            body += tag("g", caption.svg(), transform=translate(0, height - STRIP_HEIGHT))
-        return tag(
-            "svg",
-            body,
-            xmlns="http://www.w3.org/2000/svg",
-            viewBox=format_view_box((left, top, width, height)),
-            width=round(width),
-            height=round(height),
-            font_family=FONT,
-            style=f"background:{PAPER}",
-            role="img",
-            aria_label=self.description,
-        )
+            box = (0, 0, WIDTH, caption_height(self.crop))
+            body += placed(0, box[3] - STRIP_HEIGHT, caption.svg())
+        return document(body, box, self.description, font_family=FONT, style=f"background:{PAPER}")
 
     def encode(
         self, size: tuple[int, int], caption: Caption | None = None, form: str = "PNG"
@@ -98,8 +86,8 @@ class ScenePainter:
 
     def paint(self, scene: Scene, caption: Caption | None = None) -> Image.Image:
         scale = self._size[0] / scene.crop[2]
-        placed = [found for part in scene.parts if (found := self._placed(part, scene.crop, scale))]
-        new = list({key: None for key, _, _ in placed if key not in self._counters})
+        shown = [found for part in scene.parts if (found := self._placed(part, scene.crop, scale))]
+        new = list({key: None for key, _, _ in shown if key not in self._counters})
         drawings = [_framed(svg, box, scale) for svg, box in new]
         if caption:
             strip = self._size[0] / WIDTH
@@ -110,7 +98,7 @@ class ScenePainter:
             images = rasters.svgs_to_images(drawings)
             picture = backdrop.result().crop((0, 0, *self._size))
         fresh = dict(zip(new, images, strict=False))
-        for key, corner, is_counter in placed:
+        for key, corner, is_counter in shown:
             image = fresh.get(key) or self._counters[key]
             picture.paste(image, corner, image)
             if is_counter:
@@ -129,14 +117,11 @@ class ScenePainter:
     def _placed(
         self, part: Part, crop: Crop, scale: float
     ) -> tuple[tuple[Markup, _PixelBox], tuple[int, int], bool] | None:
-        """The pixels of a part that are in sight, about its own origin, and where they go."""
-        x, y = (
-            round((at - side) * scale) for at, side in zip(part.at or (0, 0), crop[:2], strict=True)
-        )
-        left, top = (
-            max(math.floor(part.box[0] * scale), -x),
-            max(math.floor(part.box[1] * scale), -y),
-        )
+        """Return the pixels of a part that are in sight, about its origin, and where they go."""
+        across, down = part.at or (0, 0)
+        x, y = round((across - crop[0]) * scale), round((down - crop[1]) * scale)
+        left = max(math.floor(part.box[0] * scale), -x)
+        top = max(math.floor(part.box[1] * scale), -y)
         right = min(math.ceil(part.box[2] * scale), self._size[0] - x)
         bottom = min(math.ceil(part.box[3] * scale), self._size[1] - y)
         if not part.svg or right <= left or bottom <= top:
@@ -148,3 +133,30 @@ def _framed(svg: Markup, box: _PixelBox, scale: float) -> tuple[str, tuple[int, 
     size = box[2] - box[0], box[3] - box[1]
     view = " ".join(f"{side / scale:.4f}" for side in (*box[:2], *size))
     return f'<svg viewBox="{view}" font-family="{FONT}">{svg}</svg>', size
+
+
+class GifFrame(NamedTuple):
+    scene: Scene
+    caption: Caption | None
+    milliseconds: int
+
+
+def encode_gif(frames: Sequence[GifFrame], size: tuple[int, int], progress: Progress) -> bytes:
+    painter = ScenePainter(size)
+    sampled = {n * (len(frames) - 1) // (SAMPLES - 1) for n in range(SAMPLES)}
+    samples = {number: painter.paint(*frames[number][:2]) for number in sorted(sampled)}
+    strip = Image.new("RGB", (size[0], size[1] * len(samples)))
+    for row, sample in enumerate(samples.values()):
+        strip.paste(sample, (0, row * size[1]))
+    # An octree keeps a rare colour, such as that of one arrow, which a median cut would lose.
+    palette = strip.quantize(255, Image.Quantize.FASTOCTREE)
+
+    def images() -> Iterator[Image.Image]:
+        for number, (scene, caption, _) in enumerate(frames):
+            progress(number, len(frames), f"Drawing frame {number + 1}")
+            image = samples.pop(number, None) or painter.paint(scene, caption)
+            yield image.quantize(palette=palette, dither=Image.Dither.NONE)
+
+    file, made, times = io.BytesIO(), images(), [frame.milliseconds for frame in frames]
+    next(made).save(file, "GIF", save_all=True, append_images=made, duration=times, loop=0)
+    return file.getvalue()

@@ -9,10 +9,10 @@ from msgspec import Struct
 
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.redaction import UNSEEN
-from hexreplay.render.counters import draw_tab
+from hexreplay.render.counters import draw_label
 from hexreplay.render.figures import Crop
 from hexreplay.render.surfaces import Spot, Surface
-from hexreplay.render.svg import tag, translate
+from hexreplay.render.svg import INK
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import OffMap, Piece, PieceId, Place
 from hexreplay_engine.referee.state import MapSign
@@ -85,24 +85,16 @@ class Sprites:
         self._tracks: Mapping[tuple[str, str], int | str] = {}
 
     def _look(self, piece: Piece, condition: str, board: Board) -> int:
-        if (outside := self._surface.external_state(piece, board)) is not None:
+        surface, labels = self._surface, self._labels
+        if (outside := surface.external_state(piece, board)) is not None:
             self._dependent[piece.id] = outside
-        key = (
-            piece.counter,
-            piece.face,
-            piece.markers,
-            piece.concealment,
-            piece.states,
-            condition,
-            outside,
-        )
-        if (found := self._look_of.get(key)) is None:
+        own = (piece.counter, piece.face, piece.markers, piece.concealment, piece.states)
+        if (found := self._look_of.get(key := (own, condition, outside))) is None:
+            svg, size = surface.look(piece, condition, board), surface.size(piece)
+            reach = tuple(map(round, surface.reach(piece, condition, board)))
             state = ", ".join(filter(None, (condition, *piece.markers, piece.concealment)))
-            reach = tuple(map(round, self._surface.reach(piece, condition, board)))
-            drawn = (self._surface.look(piece, condition, board), self._surface.size(piece), reach)
-            look = SpriteImage(
-                *drawn, self._labels.name(piece, board), self._labels.side(piece), state
-            )
+            name, side = labels.name(piece, board), labels.side(piece)
+            look = SpriteImage(svg, size, reach, name, side, state)
             found = self._look_of[key] = self._numbered(look)
         return found
 
@@ -112,11 +104,11 @@ class Sprites:
             self.looks.append(look)
         return self._look_of[look]
 
-    def _stack_number(self, place: Place, board: Board) -> int | None:
-        if not (spot := self._surface.spot(place)):
-            return None
-        key = (place, board.maps.get(spot.map))
-        if key not in self._stack_of:
+    def _sign(self, spot: Spot, svg: Markup, level: int = 0) -> Sprite:
+        return Sprite(*spot, self._numbered(SpriteImage(svg, 20)), level, layer=min(level, 1))
+
+    def _stack_number(self, place: Place, spot: Spot, board: Board) -> int:
+        if (key := (place, board.maps.get(spot.map))) not in self._stack_of:
             self._stack_of[key] = len(self.stacks)
             name, label = self._labels.place(place, board), self._labels.hex(place, board)
             self.stacks.append(StackPosition(name, *spot, label))
@@ -135,15 +127,14 @@ class Sprites:
         if self._dependent and board.tracks != self._tracks:
             self._tracks, taken = dict(board.tracks), self._surface.external_state
             stale = (
-                a for a, was in self._dependent.items() if taken(board.pieces[a], board) != was
+                u for u, was in self._dependent.items() if taken(board.pieces[u], board) != was
             )
             touched = [*touched, *stale]
         for piece in (board.pieces[unit] for unit in touched):
             fresh[piece.id], place = None, piece.place
             if isinstance(place, OffMap) and place != UNSEEN:
-                fresh[piece.id] = Sprite(
-                    "", 0, 0, self._look(piece, "", board), 0, None, place.box or place.status
-                )
+                look = self._look(piece, "", board)
+                fresh[piece.id] = Sprite("", 0, 0, look, 0, tray=place.box or place.status)
             places |= dict.fromkeys((self._places.get(piece.id, place), place))
             self._places[piece.id] = place
         for place in places:
@@ -170,13 +161,10 @@ class Sprites:
             if "/" in where:
                 spot, sign = self._surface.ground_marker(where) or (None, Markup())
             else:
-                spot = self._surface.spot(where)
-                sign = tag("g", draw_tab(marker), transform=translate(0, 46 + 11 * words[where]))
+                spot, sign = self._surface.spot(where), draw_label(marker, INK, words[where])
                 words[where] += 1
             if spot:
-                sprites[f"#{where} {marker}"] = Sprite(
-                    *spot, self._numbered(SpriteImage(sign, 20)), 0
-                )
+                sprites[f"#{where} {marker}"] = self._sign(spot, sign)
         return sprites
 
     def _drawn_signs(self, signs: Sequence[MapSign], board: Board) -> dict[str, Sprite]:
@@ -188,12 +176,7 @@ class Sprites:
             if key not in self._sign_of:
                 drawn = self._surface.sign(sign, key[1], piece)
                 level = OVERHEAD if sign.piece or "/" in sign.where else 0
-                self._sign_of[key] = drawn and Sprite(
-                    *drawn[0],
-                    self._numbered(SpriteImage(drawn[1], 20)),
-                    level,
-                    layer=int(bool(level)),
-                )
+                self._sign_of[key] = drawn and self._sign(*drawn, level)
             if sprite := self._sign_of[key]:
                 sprites[f"#{sign.where} sign {sign.piece or key[1]}"] = sprite
         return sprites
@@ -203,7 +186,7 @@ class Sprites:
     ) -> dict[str, Sprite]:
         if place not in board.stacks or not (spot := self._surface.spot(place)):
             return {}
-        sprites, stack, pieces = {}, self._stack_number(place, board), board.at(place)
+        sprites, stack, pieces = {}, self._stack_number(place, spot, board), board.at(place)
         for piece, lies in zip(pieces, self._surface.arranged(pieces, board), strict=True):
             look = self._look(piece, conditions.get(piece.id, ""), board)
             x, y = round(spot.x + lies.x, 1), round(spot.y + lies.y, 1)
@@ -222,9 +205,8 @@ def placed_pieces(
         if (spot := surface.spot(place)) and spot.map == name:
             pieces = board.at(place)
             beyond = max(left - spot.x, spot.x - left - width, top - spot.y, spot.y - top - height)
-            if beyond < _REACH or (
-                beyond < 20 * _REACH and beyond < 2 * max(map(surface.size, pieces))
-            ):
+            near = beyond < 20 * _REACH
+            if beyond < _REACH or (near and beyond < 2 * max(map(surface.size, pieces))):
                 for piece, lies in zip(pieces, surface.arranged(pieces, board), strict=True):
                     found.append((piece, Spot(name, spot.x + lies.x, spot.y + lies.y), lies.layer))
     return sorted(found, key=lambda each: each[2])

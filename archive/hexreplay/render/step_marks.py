@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -10,15 +10,26 @@ from markupsafe import Markup
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.counters import SIZE
 from hexreplay.render.surfaces import Spot, Surface
-from hexreplay.render.svg import concat, outlined_text, path_data, tag, translate
+from hexreplay.render.svg import (
+    HALO,
+    ROUND,
+    concat,
+    outlined_text,
+    path_data,
+    placed,
+    rect,
+    stroke,
+    tag,
+    translate,
+)
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import XY
 from hexreplay_engine.model.pieces import Piece
 
 MOVE, ATTACK, RETREAT, SUPPORT = "#1d3c34", "#c4271b", "#b45309", "#6b3fa0"
 _COLOURS = {"retreat": RETREAT, "displace": RETREAT, "advance": ATTACK}
 LONGEST_BADGE = 10
-_HALO = "#fffdf6"
 
 
 class MarkLayers(NamedTuple):
@@ -26,13 +37,14 @@ class MarkLayers(NamedTuple):
 
     spots: Sequence[Spot]
     """What must be in view for the drawing to be understood. All are on one map."""
-    svg: Markup
+    svg: Markup = Markup()
     over: bool = False
     """Whether it goes over the counters."""
 
 
-def colour_of(how: str) -> str:
-    return _COLOURS.get(how, MOVE)
+def colour_of(how: str, plain: str = MOVE) -> str:
+    """Return the colour for a kind of move; ``plain`` for an ordinary one."""
+    return _COLOURS.get(how, plain)
 
 
 def draw_arrow(
@@ -47,77 +59,47 @@ def draw_arrow(
     (x1, y1), (x2, y2) = points[-2:]
     length, angle = math.dist((x1, y1), (x2, y2)), math.atan2(y2 - y1, x2 - x1)
     short = min(gap * size, length / 2)
-    tip, neck = (
-        (x2 - back * math.cos(angle), y2 - back * math.sin(angle))
-        for back in (short, short + 8 * scale)
-    )
-    shaft = {
-        "d": path_data([[*points[:-1], neck]]),
-        "fill": "none",
-        "stroke_linejoin": "round",
-        "stroke_linecap": "round",
-    }
+    across, down = math.cos(angle), math.sin(angle)
+    tip, neck = ((x2 - back * across, y2 - back * down) for back in (short, short + 8 * scale))
+    shaft = path_data([[*points[:-1], neck]])
     dashes = f"{2 * scale:.1f} {7 * scale:.1f}" if dashed else None
-    return concat(
-        [
-            tag("path", stroke=_HALO, stroke_width=7.5 * scale, opacity="0.75", **shaft),
-            tag("path", stroke=colour, stroke_width=4 * scale, stroke_dasharray=dashes, **shaft),
-            tag(
-                "path",
-                d="M0 0L-13 -8L-10 0L-13 8Z",
-                fill=colour,
-                stroke=_HALO,
-                stroke_width=2,
-                paint_order="stroke",
-                transform=f"{translate(*tip, math.degrees(angle))} scale({scale:.2f})",
-            ),
-        ]
-    )
+    halo = stroke(shaft, HALO, 7.5 * scale, opacity="0.75", **ROUND)
+    line = stroke(shaft, colour, 4 * scale, dashes, **ROUND)
+    return halo + line + _head("M0 0L-13 -8L-10 0L-13 8Z", tip, angle, scale, colour, 2)
+
+
+def _head(shape: str, at: XY, angle: float, scale: float, colour: str, halo: int) -> Markup:
+    """Draw an arrow's head, turned by an angle in radians."""
+    place = f"{translate(*at, math.degrees(angle))} scale({scale:.2f})"
+    edge = {"stroke": HALO, "stroke_width": halo, "paint_order": "stroke"}
+    return tag("path", d=shape, fill=colour, transform=place, **edge)
 
 
 def draw_highlight(spot: Spot, size: float, colour: str, dashed: bool = False) -> Markup:
     """Draw a square around a counter."""
-    half = size / 2 + (0 if dashed else 3.5)
-    return tag(
-        "rect",
-        x=spot.x - half,
-        y=spot.y - half,
-        width=2 * half,
-        height=2 * half,
-        rx=6,
-        fill="none",
-        stroke=colour,
-        stroke_width=1.5 if dashed else 3,
-        stroke_dasharray="4 3" if dashed else None,
-    )
+    half, width, dashes = (size / 2, 1.5, "4 3") if dashed else (size / 2 + 3.5, 3, None)
+    pen = {"fill": "none", "stroke": colour, "stroke_width": width, "stroke_dasharray": dashes}
+    return rect(spot.x - half, spot.y - half, 2 * half, 2 * half, rx=6, **pen)
 
 
 def draw_loss(surface: Surface, piece: Piece, spot: Spot) -> Markup:
     """Draw a counter faded and crossed out."""
     half = surface.size(piece) / 2.6
     cross = path_data([[(-half, -half), (half, half)], [(-half, half), (half, -half)]])
-    return tag(
-        "g",
-        tag("g", surface.look(piece), opacity="0.5"),
-        tag("path", d=cross, stroke=ATTACK, stroke_width=4.5, stroke_linecap="round"),
-        transform=translate(spot.x, spot.y),
-    )
+    faded = tag("g", surface.look(piece), opacity="0.5")
+    return placed(spot.x, spot.y, faded, stroke(cross, ATTACK, 4.5, stroke_linecap="round"))
 
 
 def draw_move(surface: Surface, piece: Piece, event: ev.Moved) -> MarkLayers | None:
     """Draw a move: its path, and a square at each end. None if it is on no map."""
-    spots = [spot for spot in map(surface.spot, (piece.place, *event.path)) if spot]
-    if not spots:
+    if not (spots := surface.spots((piece.place, *event.path))):
         return None
     spots = [spot for spot in spots if spot.map == spots[-1].map]
     colour, size = colour_of(event.how), surface.size(piece)
-    parts = [
-        draw_arrow(spots, colour, size, bool(event.by_ends)),
-        draw_highlight(spots[-1], size, colour),
-    ]
+    drawn = draw_arrow(spots, colour, size, bool(event.by_ends))
     if len(spots) > 1 and piece.status == "on_map":
-        parts.insert(0, draw_highlight(spots[0], size, colour, dashed=True))
-    return MarkLayers(spots, concat(parts))
+        drawn = draw_highlight(spots[0], size, colour, dashed=True) + drawn
+    return MarkLayers(spots, drawn + draw_highlight(spots[-1], size, colour))
 
 
 class StepMarks:
@@ -126,112 +108,74 @@ class StepMarks:
     def __init__(self, surface: Surface, view: InterpretedLine, first_step: int = 0) -> None:
         self._surface = surface
         self._targets: dict[int | None, list[Spot]] = {
-            number: [s for label in combat.targets if label and (s := surface.spot(label))]
+            number: surface.spots(filter(None, combat.targets))
             for number, combat in view.review.combats.items()
             if combat.mark.step < first_step
         }
 
-    def _spots(self, board: Board, units: Sequence[str]) -> list[Spot]:
-        return [s for unit in units if (s := self._surface.spot(board.pieces[unit].place))]
-
     def draw(self, event: ev.Event, board: Board) -> Iterator[MarkLayers]:
         """Yield the drawings for an event, given the board before it."""
-        surface = self._surface
-        targets = self._targets.get(event.combat, [])
+        surface, targets = self._surface, self._targets.get(event.combat, [])
+
+        def spots(*units: str) -> list[Spot]:
+            return surface.spots(board.pieces[unit].place for unit in units)
+
         match event:
-            case ev.Moved() if drawn := draw_move(surface, board.pieces[event.pieces[0]], event):
-                yield drawn
+            case ev.Moved() if move := draw_move(surface, board.pieces[event.pieces[0]], event):
+                yield move
             case ev.CombatDeclared():
-                empty = filter(None, map(surface.spot, event.ground))
-                targets = [*self._spots(board, event.defenders), *empty]
-                self._targets[event.combat] = targets
-                attackers = self._spots(board, event.attackers)
+                self._targets[event.combat] = spots(*event.defenders) + surface.spots(event.ground)
+                targets = list(dict.fromkeys(self._targets[event.combat]))
+                attackers = spots(*event.attackers)
                 size = max((surface.size(board.pieces[u]) for u in event.defenders), default=SIZE)
-                targets = list(dict.fromkeys(targets))
-                frames = [draw_highlight(target, size, ATTACK) for target in targets]
-                yield MarkLayers([*attackers, *targets], concat(frames))
-                starts = dict.fromkeys(attackers)
-                thrusts = (
-                    _draw_attack(start, target, size) for start in starts for target in targets
-                )
-                yield MarkLayers(targets, concat(thrusts), over=True)
+                frames = concat(draw_highlight(target, size, ATTACK) for target in targets)
+                yield MarkLayers([*attackers, *targets], frames)
+                pairs = product(dict.fromkeys(attackers), targets)
+                yield MarkLayers(targets, concat(_attack(*pair, size) for pair in pairs), over=True)
             case ev.SupportGiven() if targets:
-                guns = self._spots(board, event.pieces)
-                shots = (
-                    draw_arrow([gun, targets[0]], SUPPORT, SIZE, dashed=True, gap=0.7)
-                    for gun in guns
-                )
-                yield MarkLayers(
-                    [*guns, *targets],
-                    concat([*shots, *(draw_highlight(g, SIZE, SUPPORT) for g in guns)]),
-                )
+                guns, target = spots(*event.pieces), targets[0]
+                shots = [draw_arrow([gun, target], SUPPORT, SIZE, True, gap=0.7) for gun in guns]
+                frames = concat(draw_highlight(gun, SIZE, SUPPORT) for gun in guns)
+                yield MarkLayers([*guns, *targets], concat(shots) + frames)
             case ev.CombatResolved() if targets and len(event.result) <= LONGEST_BADGE:
                 yield MarkLayers(targets, _result(targets[0], event.result), over=True)
             case ev.Eliminated():
-                for spot in self._spots(board, [event.piece]):
+                for spot in spots(event.piece):
                     yield MarkLayers([spot], draw_loss(surface, board.pieces[event.piece], spot))
-            case ev.Placed() if spot_placed := surface.spot(event.place):
+            case ev.Placed() if at := surface.spot(event.place):
                 piece = Piece(event.counter, event.place, states=event.states)
-                outline = (
-                    Markup()
-                    if surface.lies_flat(piece)
-                    else draw_highlight(spot_placed, surface.size(piece), MOVE)
-                )
-                yield MarkLayers([spot_placed], outline)
+                if surface.lies_flat(piece):
+                    yield MarkLayers([at])
+                else:
+                    yield MarkLayers([at], draw_highlight(at, surface.size(piece), MOVE))
             case ev.Flipped() | ev.Marked() | ev.TraitsChanged() | ev.Concealed():
-                for spot in self._spots(board, [event.piece]):
-                    yield MarkLayers(
-                        [spot], draw_highlight(spot, surface.size(board.pieces[event.piece]), MOVE)
-                    )
+                for spot in spots(event.piece):
+                    size = surface.size(board.pieces[event.piece])
+                    yield MarkLayers([spot], draw_highlight(spot, size, MOVE))
             case ev.Acted():
-                for spot in self._spots(board, event.pieces):
+                for spot in spots(*event.pieces):
                     yield MarkLayers([spot], draw_highlight(spot, SIZE, SUPPORT))
-                hexes = (label for where in event.where for label in where.split("/"))
-                for spot in filter(None, map(surface.spot, hexes)):
-                    ring = tag(
-                        "circle",
-                        cx=spot.x,
-                        cy=spot.y,
-                        r=34,
-                        fill=ATTACK,
-                        fill_opacity="0.2",
-                        stroke=ATTACK,
-                        stroke_width=3,
-                    )
+                paint = {"fill": ATTACK, "fill_opacity": "0.2", "stroke": ATTACK, "stroke_width": 3}
+                for spot in surface.spots(h for where in event.where for h in where.split("/")):
+                    ring = tag("circle", cx=spot.x, cy=spot.y, r=34, **paint)
                     yield MarkLayers([spot], ring, over=True)
             case ev.GroundMarked() if "/" not in event.where:
-                yield MarkLayers(list(filter(None, [surface.spot(event.where)])), Markup())
+                yield MarkLayers(surface.spots([event.where]))
             case ev.GroundMarked() if marker := surface.ground_marker(event.where):
-                yield MarkLayers([marker[0]], Markup())
+                yield MarkLayers([marker[0]])
 
 
-def _draw_attack(start: Spot, target: Spot, size: float) -> Markup:
-    """A wedge across the hexside, which leaves both counters readable."""
-    length = math.dist(start[1:], target[1:])
-    if length > 1.6 * size:
+def _attack(start: Spot, target: Spot, size: float) -> Markup:
+    """Draw a wedge across the hexside, which leaves both counters readable."""
+    if math.dist(start[1:], target[1:]) > 1.6 * size:
         return draw_arrow([start, target], ATTACK, size)
-    angle = math.degrees(math.atan2(target.y - start.y, target.x - start.x))
+    angle = math.atan2(target.y - start.y, target.x - start.x)
     middle = ((start.x + target.x) / 2, (start.y + target.y) / 2)
-    wedge = {"fill": ATTACK, "stroke": _HALO, "stroke_width": 3, "paint_order": "stroke"}
-    scaled = f"{translate(*middle, angle)} scale({size / SIZE:.2f})"
-    return tag("path", d="M8 0L-5 -8L-2 0L-5 8Z", transform=scaled, **wedge)
+    return _head("M8 0L-5 -8L-2 0L-5 8Z", middle, angle, size / SIZE, ATTACK, 3)
 
 
 def _result(target: Spot, result: str) -> Markup:
     width = 12 + 8 * max(len(result), 2)
-    return tag(
-        "g",
-        tag(
-            "rect",
-            x=-width / 2,
-            y=-10,
-            width=width,
-            height=19,
-            rx=9.5,
-            fill=ATTACK,
-            stroke=_HALO,
-            stroke_width=1.5,
-        ),
-        outlined_text(result, 13, "none", y=4, fill="#fff", font_weight=700),
-        transform=translate(target.x - 20, target.y - 24),
-    )
+    badge = rect(-width / 2, -10, width, 19, rx=9.5, fill=ATTACK, stroke=HALO, stroke_width=1.5)
+    words = outlined_text(result, 13, "none", y=4, fill="#fff", font_weight=700)
+    return placed(target.x - 20, target.y - 24, badge, words)

@@ -10,15 +10,15 @@ from markupsafe import Markup
 from msgspec.structs import replace
 from PIL import Image
 
+from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.render import counters, hex_geometry, hexmap, rasters, rule_markers
+from hexreplay.render import counters, hex_geometry, hexmap, rasters
 from hexreplay.render.figures import Crop
-from hexreplay.render.svg import FONT, INK, PAPER, concat, format_view_box, tag
+from hexreplay.render.svg import FONT, INK, PAPER, concat, format_view_box, stroke, tag
 from hexreplay.vassal.traits import Box
-from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import XY
 from hexreplay_engine.model.pieces import Piece, Place
-from hexreplay_engine.referee.map_state import MapOutline, MapState
 from hexreplay_engine.referee.state import MapSign
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.registry import rulebook_of
@@ -35,6 +35,31 @@ class Spot(NamedTuple):
     map: str
     x: float
     y: float
+
+
+def bounds(spots: Iterable[Spot], margin: float = 0) -> Box:
+    """Return the left, top, right and bottom of some spots, with a margin around them."""
+    _, xs, ys = zip(*spots, strict=True)
+    return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+
+
+def overlap(one: Sequence[float], other: Sequence[float]) -> Box:
+    """Return the box that two have in common. It is inside out if they do not meet."""
+    left, top = max(one[0], other[0]), max(one[1], other[1])
+    return left, top, min(one[2], other[2]), min(one[3], other[3])
+
+
+def crop_around(box: Box, extent: XY, least: XY, shape: float | None = None) -> Crop:
+    """Return a crop that holds a box, and is of a least size, as far as a map's extent allows."""
+    left, top, right, bottom = box
+    width, height = max(right - left, least[0]), max(bottom - top, least[1])
+    if shape:
+        width = max(width, height * shape)
+        height = width / shape
+    width, height = min(width, extent[0]), min(height, extent[1])
+    x = min(max((left + right - width) / 2, 0), extent[0] - width)
+    y = min(max((top + bottom - height) / 2, 0), extent[1] - height)
+    return x, y, width, height
 
 
 class MapSheet(NamedTuple):
@@ -64,6 +89,8 @@ class Surface(ABC):
     shows_scan = False
     is_vector = False
     """Whether its map is made of lines and shapes, with no picture in it."""
+    needs_focus = False
+    """Whether its maps may be many and vast, so that a picture must find where play is."""
 
     @property
     def maps(self) -> list[str]:
@@ -83,6 +110,10 @@ class Surface(ABC):
     def spot(self, place: Place) -> Spot | None:
         """Return where a place is drawn, or None if it is on no map."""
 
+    def spots(self, places: Iterable[Place], on_map: str | None = None) -> list[Spot]:
+        """Return where those places are drawn that are on a given map, or by default on any."""
+        return [spot for spot in map(self.spot, places) if spot and on_map in (None, spot.map)]
+
     @abstractmethod
     def extent(self, name: str, board: Board) -> tuple[float, float]:
         """Return a map's width and height."""
@@ -93,14 +124,8 @@ class Surface(ABC):
 
     def backdrop(self, name: str, board: Board, crop: Crop, size: tuple[int, int]) -> Image.Image:
         """Render part of a map with no pieces on it, as pixels."""
-        sheet = self.sheet(name, board, crop).svg
-        drawing = tag(
-            "svg",
-            sheet,
-            viewBox=format_view_box(crop),
-            font_family=FONT,
-            preserveAspectRatio="none",
-        )
+        sheet, box = self.sheet(name, board, crop).svg, format_view_box(crop)
+        drawing = tag("svg", sheet, viewBox=box, font_family=FONT, preserveAspectRatio="none")
         return rasters.svgs_to_images([(drawing, size)], PAPER)[0].convert("RGB")
 
     def scaled(self, scale: float) -> "Surface":
@@ -150,16 +175,6 @@ class Surface(ABC):
         return []
 
 
-def _ground(view: InterpretedLine, setup: GameSetup) -> tuple[MapState, MapOutline]:
-    """The map with the terrain that a game's log states."""
-    ground = MapState(setup.map, setup.title.terrain)
-    for event in view.steps[0]:
-        if isinstance(event, ev.TerrainStated):
-            for where in event.where:
-                ground.state(where, event.terrain)
-    return ground, rulebook_of(setup.title).outline(setup, ground)
-
-
 class TitleSurface(Surface):
     """A title's own map, drawn or scanned, with counters drawn from its data."""
 
@@ -168,7 +183,9 @@ class TitleSurface(Surface):
     ) -> None:
         """The map's scan is shown if there is one, and ``scan_url`` gives its file an href."""
         self._view, self._setup = view, setup
-        self._ground, self._outline = view.remembered(_ground, lambda: _ground(view, setup))
+        self._ground = measures.starting_ground(view)
+        outline = partial(rulebook_of(setup.title).outline, setup, self._ground)
+        self._outline = view.remembered("map outline", outline)
         self._scan_url = scan_url
         self.has_scan = setup.map.scan is not None
         self.shows_scan = self.has_scan and scan_url is not None
@@ -205,52 +222,38 @@ class TitleSurface(Surface):
 
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
         if (key := (piece.counter, piece.face, piece.markers, condition)) not in self._looks:
-            self._looks[key] = self._draw(piece, condition)
+            title, counter = self._setup.title, self._setup.completed(piece.counter)
+            rounded = title.sides.index(piece.side) % 2 == 1
+            nation = counter.type.partition(" ")[0]
+            colour = title.colours.get(nation) or title.colours[piece.side]
+            name = counter.designation.removeprefix(f"{nation} " * (nation in title.colours))
+            piece = replace(piece, counter=replace(counter, designation=name))
+            unique = bool(name and {"formation", "hq"} & title.counter_values.keys())
+            self._looks[key] = counters.draw_counter(piece, colour, condition, rounded, unique)
         return self._looks[key]
 
     def reach(self, piece: Piece, condition: str = "", board: Board | None = None) -> Box:
         half = max(counters.tab_width(" ".join((condition, *piece.markers, "−9"))) / 2, 24)
         return -half, -29, half, 24
 
-    def _draw(self, piece: Piece, condition: str) -> Markup:
-        title = self._setup.title
-        rounded = title.sides.index(piece.side) % 2 == 1
-        counter = self._setup.completed(piece.counter)
-        nation = counter.type.partition(" ")[0]
-        colour = title.colours.get(nation) or title.colours[piece.side]
-        name = counter.designation.removeprefix(f"{nation} " * (nation in title.colours))
-        piece = replace(piece, counter=replace(counter, designation=name))
-        unique = bool(name and {"formation", "hq"} & title.counter_values.keys())
-        return counters.draw_counter(piece, colour, condition, rounded, unique)
-
     def ground_marker(self, where: str) -> tuple[Spot, Markup] | None:
         x, y, _ = hexmap.hexside_crossing(self._ground.grid, where)
-        cross = tag(
-            "path",
-            d="M-9 -9L9 9M-9 9L9 -9",
-            stroke="#b3261e",
-            stroke_width=4,
-            stroke_linecap="round",
-        )
+        cross = stroke("M-9 -9L9 9M-9 9L9 -9", "#b3261e", 4, stroke_linecap="round")
         return Spot(MAIN_MAP, x, y), cross
 
     def sign(self, sign: MapSign, earlier: int, piece: Piece | None) -> tuple[Spot, Markup] | None:
         grid, colour = self._ground.grid, self._setup.title.colours.get(sign.side, INK)
-        across = "/" in sign.where
-        x, y, angle = (
-            hexmap.hexside_crossing(grid, sign.where)
-            if across
-            else (*hex_geometry.centre(grid, sign.where), 0)
-        )
-        if piece:
-            art = rule_markers.draw_aircraft(self.look(piece), earlier, sign.text)
-        elif across:
-            art = rule_markers.draw_bridge(sign.text, colour, angle)
+        if "/" in sign.where:
+            x, y, angle = hexmap.hexside_crossing(grid, sign.where)
+            art = counters.draw_bridge(sign.text, colour, angle)
         else:
-            art = rule_markers.draw_label(sign.text, colour, earlier)
+            x, y = hex_geometry.centre(grid, sign.where)
+            art = counters.draw_label(sign.text, colour, earlier)
+        if piece:
+            art = counters.draw_aircraft(self.look(piece), earlier, sign.text)
         return Spot(MAIN_MAP, x, y), art
 
     def legend(self) -> list[tuple[str, Markup]]:
-        return (
-            [] if self.shows_scan else hexmap.legend(self._setup.map, self._ground, self._outline)
-        )
+        if self.shows_scan:
+            return []
+        return hexmap.legend(self._setup.map, self._ground, self._outline)

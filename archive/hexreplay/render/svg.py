@@ -1,8 +1,9 @@
 """Writes SVG elements. Text and attribute values are always escaped."""
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import Any
 
 from markupsafe import Markup, escape
 
@@ -10,6 +11,8 @@ from hexreplay_engine.model.hexes import XY
 
 INK = "#26221b"
 PAPER = "#f3ead2"
+HALO = "#fffdf6"
+ROUND = {"stroke_linejoin": "round", "stroke_linecap": "round"}
 FONT = "'Source Sans 3', sans-serif"
 
 
@@ -60,6 +63,32 @@ def outlined_text(text: str, size: float, halo: str = PAPER, **attributes: objec
     style = {"fill": INK, "stroke": halo, "stroke_width": size / 4, "paint_order": "stroke"}
     centred = {"font_size": size, "text_anchor": "middle", "stroke_linejoin": "round"}
     return tag("text", text, **(style | centred | attributes))
+
+
+def placed(x: float, y: float, *children: Markup, angle: float = 0) -> Markup:
+    """Group drawings that are about the origin, and move them to a point."""
+    return tag("g", *children, transform=translate(x, y, angle))
+
+
+def stroke(data: str, colour: str, width: float, dashes: str | None = None, **more: Any) -> Markup:
+    """Draw a path as a line, with no fill."""
+    pen = {"stroke": colour, "stroke_width": width, "stroke_dasharray": dashes}
+    return tag("path", d=data, fill="none", **pen, **more)
+
+
+def rect(x: float, y: float, width: float, height: float, **style: object) -> Markup:
+    return tag("rect", x=x, y=y, width=width, height=height, **style)
+
+
+def paper(width: float, height: float) -> Markup:
+    return tag("rect", width=width, height=height, rx=6, fill=PAPER)
+
+
+def document(body: Markup, box: Sequence[float], description: str, **style: object) -> Markup:
+    """Write an SVG that can stand alone. ``box`` is its left, top, width and height."""
+    size = {"viewBox": format_view_box(box), "width": round(box[2]), "height": round(box[3])}
+    role = {"role": "img", "aria_label": description}
+    return tag("svg", body, xmlns="http://www.w3.org/2000/svg", **size, **role, **style)
 
 
 def format_view_box(crop: Iterable[float]) -> str:

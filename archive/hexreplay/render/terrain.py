@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from hexreplay.render.svg import INK, PAPER, concat, tag, translate
+from hexreplay.render.svg import INK, PAPER, ROUND, stroke, tag, translate
 from hexreplay_engine.titledata.charts import Terrain
 
 WATER = "#a9cfe0"
@@ -32,16 +32,12 @@ class Landmark(NamedTuple):
 
 
 _TREES = "M2 5a3 3 0 1 0 6 0a3 3 0 1 0-6 0M12 15a3 3 0 1 0 6 0a3 3 0 1 0-6 0"
+_BUSHES = "M3.5 5a1.5 1.5 0 1 0 3 0a1.5 1.5 0 1 0-3 0M13.5 15a1.5 1.5 0 1 0 3 0a1.5 1.5 0 1 0-3 0"
 _HOUSES = "M2 2h6v4h-6zM11 2h5v7h-5zM2 9h5v8h-5zM10 12h8v5h-8z"
 FILLS = {
     "sand": Fill("#efd9a2", "M3 4h.1M13 7h.1M7 13h.1M17 17h.1M2 18h.1M10 1h.1", "#b8964a"),
     "mixed": Fill("#e0e2b6", "M3 8l1-3M6 8v-3M13 18l1-3M16 18v-3", "#96a366"),
-    "grove": Fill(
-        "#cfdfab",
-        "M3.5 5a1.5 1.5 0 1 0 3 0a1.5 1.5 0 1 0-3 0M13.5 15a1.5 1.5 0 1 0 3 0a1.5 1.5 0 1 0-3 0",
-        "#86a85f",
-        True,
-    ),
+    "grove": Fill("#cfdfab", _BUSHES, "#86a85f", True),
     "woods": Fill("#b0cc94", _TREES, "#86ac6b", True),
     "swamp": Fill("#c5dbc4", "M2 7h7M4 7l-1-3M6 7v-4M11 17h7M13 17l-1-3M15 17v-4", "#6f9c8a"),
     "broken": Fill("#e4d0a8", "M2 7q3-4 6 0M12 17q3-4 6 0", "#b3935c"),
@@ -127,7 +123,7 @@ _SPARE_LINES = ("#8a3b2b", "#5b4a8f", "#3f6f4f", "#6b6257")
 
 
 def _spare(kind: str, colours: tuple[str, ...]) -> str:
-    """A kind of terrain that has no style of its own gets the same colour everywhere."""
+    """Choose a colour for a kind of terrain that has no style, the same one everywhere."""
     return colours[zlib.crc32(kind.encode()) % len(colours)]
 
 
@@ -141,26 +137,14 @@ def strokes_of(kind: str) -> tuple[tuple[str, float, str | None], ...]:
 
 def patterns() -> Markup:
     """Return the definitions of the terrain's textures."""
-    return concat(
-        tag(
-            "pattern",
-            tag("rect", width=20, height=20, fill=fill.colour),
-            tag(
-                "path",
-                d=fill.texture,
-                fill=fill.ink if fill.solid else "none",
-                stroke=None if fill.solid else fill.ink,
-                stroke_width=1.3,
-                stroke_linecap="round",
-            ),
-            id=f"terrain-{kind}",
-            width=20,
-            height=20,
-            patternUnits="userSpaceOnUse",
-        )
-        for kind, fill in FILLS.items()
-        if fill.texture
-    )
+    tile, drawn = {"width": 20, "height": 20}, Markup()
+    for kind, fill in FILLS.items():
+        if fill.texture:
+            ink = {"fill": fill.ink} if fill.solid else {"fill": "none", "stroke": fill.ink}
+            name, art = f"terrain-{kind}", tag("rect", **tile, fill=fill.colour)
+            art += tag("path", d=fill.texture, **ink, stroke_width=1.3, stroke_linecap="round")
+            drawn += tag("pattern", art, id=name, **tile, patternUnits="userSpaceOnUse")
+    return drawn
 
 
 def draw_area(kind: str, data: str) -> Markup:
@@ -171,17 +155,12 @@ def draw_area(kind: str, data: str) -> Markup:
 
 
 def draw_line(kind: str, data: str) -> Markup:
-    strokes = (
-        tag("path", d=data, stroke=colour, stroke_width=width, stroke_dasharray=dashes)
-        for colour, width, dashes in strokes_of(kind)
-    )
-    return tag("g", *strokes, fill="none", stroke_linecap="round", stroke_linejoin="round")
+    return tag("g", *(stroke(data, *pen) for pen in strokes_of(kind)), **ROUND)
 
 
 def draw_span(kind: str, x: float, y: float, angle: float) -> Markup:
     """Draw what lies across a hexside, such as a bridge."""
-    ink, place = _SPAN_INKS.get(kind, INK), translate(x, y, angle)
-    return tag("path", d=SPANS[kind], fill="none", stroke=ink, stroke_width=1.8, transform=place)
+    return stroke(SPANS[kind], _SPAN_INKS.get(kind, INK), 1.8, transform=translate(x, y, angle))
 
 
 def landmark_of(kind: str) -> Landmark:
@@ -191,13 +170,9 @@ def landmark_of(kind: str) -> Landmark:
 def draw_landmark(kind: str, x: float, y: float) -> Markup:
     mark = landmark_of(kind)
     paint = {"fill": mark.colour} if mark.solid else {"fill": "none", "stroke_width": "2"}
-    return tag(
-        "g",
-        tag("circle", r=11, fill=PAPER, stroke_width=1.2),
-        tag("path", d=mark.path, **paint, stroke_linejoin="round"),
-        stroke=mark.colour,
-        transform=translate(x, y),
-    )
+    disc = tag("circle", r=11, fill=PAPER, stroke_width=1.2)
+    symbol = tag("path", d=mark.path, **paint, stroke_linejoin="round")
+    return tag("g", disc, symbol, stroke=mark.colour, transform=translate(x, y))
 
 
 def draw_swatch(kind: str, effect: Terrain | None = None) -> Markup:
@@ -206,9 +181,9 @@ def draw_swatch(kind: str, effect: Terrain | None = None) -> Markup:
         sample = draw_landmark(kind, 20, 13)
     elif kind in SPANS:
         sample = draw_span(kind, 20, 13, 0)
+    elif effect.hexside:
+        sample = draw_line(kind, "M0 13H40")
     else:
-        sample = (
-            draw_line(kind, "M0 13H40") if effect.hexside else draw_area(kind, "M0 0h40v26h-40z")
-        )
-    document = tag("rect", width=40, height=26, fill=PAPER)
-    return tag("svg", document, sample, viewBox="0 0 40 26", aria_hidden="true")
+        sample = draw_area(kind, "M0 0h40v26h-40z")
+    ground = tag("rect", width=40, height=26, fill=PAPER)
+    return tag("svg", ground, sample, viewBox="0 0 40 26", aria_hidden="true")

@@ -1,7 +1,6 @@
 """A small picture of a position. It needs no referee, and gives no secret away."""
 
-from collections import Counter
-from statistics import median
+from statistics import median, mode
 
 from markupsafe import Markup
 
@@ -30,12 +29,9 @@ def draw_thumbnail(view: InterpretedLine, step: int) -> bytes:
     name, stacks = _busiest_map(view, surface, board)
     crop = _crop(surface, stacks, *surface.extent(name, board))
     surface = surface.scaled(WIDTH / crop[2])
-    placed = [
-        each
-        for each in placed_pieces(surface, board, name, crop)
-        if each[0].concealment != "invisible"
-    ]
-    surface.prepare((piece for piece, _, _ in placed), board)
+    near = placed_pieces(surface, board, name, crop)
+    shown = [(piece, spot) for piece, spot, _ in near if piece.concealment != "invisible"]
+    surface.prepare((piece for piece, _ in shown), board)
     colours = view.setup.title.colours if view.setup else {}
 
     def look(piece: Piece) -> Markup:
@@ -43,14 +39,11 @@ def draw_thumbnail(view: InterpretedLine, step: int) -> bytes:
             return counters.draw_blank(colours.get(piece.side, "#b9b09a"), surface.size(piece))
         return surface.look(piece, "", board)
 
-    parts = [
-        Part(tag("style", ".hex-numbers{display:none}")),
-        *(Part(look(piece), at=(spot.x, spot.y)) for piece, spot, _ in placed),
-    ]
-    scene = Scene(surface, name, board, crop, parts, "")
-    return encode_image(
-        svgs_to_images([(scene.svg(), (WIDTH, HEIGHT))], PAPER)[0].convert("RGB"), "WEBP"
-    )
+    parts = [Part(tag("style", ".hex-numbers{display:none}"))]
+    parts += (Part(look(piece), at=(spot.x, spot.y)) for piece, spot in shown)
+    drawing = Scene(surface, name, board, crop, parts, "").svg()
+    (image,) = svgs_to_images([(drawing, (WIDTH, HEIGHT))], PAPER)
+    return encode_image(image.convert("RGB"), "WEBP")
 
 
 def _busiest_map(
@@ -62,13 +55,12 @@ def _busiest_map(
         spot = surface.spot(place)
         if spot and seen and view.labels.status(seen[0], board) == "on_map":
             stacks.append((spot, seen))
-    busiest = Counter(spot.map for spot, _ in stacks).most_common(1)
-    name = busiest[0][0] if busiest else surface.maps[0]
+    name = mode([spot.map for spot, _ in stacks] or surface.maps)
     return name, [stack for stack in stacks if stack[0].map == name]
 
 
 def _crop(surface: Surface, stacks: list[_Placed], width: float, height: float) -> Crop:
-    """The whole position if its counters would still be clear, or else the thick of it."""
+    """Crop to the whole position if its counters would still be clear, or else the thick of it."""
     spots = [spot for spot, _ in stacks] or [Spot("", width / 2, height / 2)]
     size = max(median([surface.size(pieces[-1]) for _, pieces in stacks[:100]] or [width]), 10)
     xs, ys, shape = [spot.x for spot in spots], [spot.y for spot in spots], WIDTH / HEIGHT
@@ -80,7 +72,7 @@ def _crop(surface: Surface, stacks: list[_Placed], width: float, height: float) 
 
 
 def _start(values: list[float], span: float, size: float, limit: float) -> float:
-    """Where a window of this span begins, to hold as many of the values as it can."""
+    """Return where a window of this span begins, to hold as many of the values as it can."""
     ordered, best, first = sorted(values), (0, 0), 0
     for last, value in enumerate(ordered):
         while value - ordered[first] > max(span - size, 0):

@@ -1,21 +1,21 @@
 """A unit's or a formation's track, or one hex among its neighbours, as a picture of its own."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Sequence
-from statistics import median_low
+from statistics import median_low, mode
 
 from markupsafe import Markup
 
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.render import step_marks
 from hexreplay.render.counters import SIZE
 from hexreplay.render.figures import Crop
 from hexreplay.render.scenes import Part, Scene
 from hexreplay.render.sprites import placed_pieces
-from hexreplay.render.surfaces import Spot, Surface
+from hexreplay.render.step_marks import MOVE, colour_of, draw_arrow, draw_highlight, draw_loss
+from hexreplay.render.surfaces import Spot, Surface, bounds, crop_around
 from hexreplay.render.svg import INK, concat, tag
 from hexreplay_engine.analysis.unit_history import UnitHistoryEntry
+from hexreplay_engine.model.hexes import XY
 from hexreplay_engine.model.pieces import Piece, Place
 
 SMALLEST_VIEW = 520
@@ -24,9 +24,9 @@ RING = "#ffd54a"
 
 
 def _counter(view: InterpretedLine, surface: Surface, piece: Piece, spot: Spot) -> Part:
-    """A piece where it was last seen, crossed out if it has been lost since."""
+    """Draw a piece where it was last seen, crossed out if it has been lost since."""
     if view.labels.status((final := view.board()).pieces[piece.id], final) == "eliminated":
-        look = step_marks.draw_loss(surface, piece, Spot(spot.map, 0, 0))
+        look = draw_loss(surface, piece, Spot(spot.map, 0, 0))
     else:
         look = surface.look(piece, "", final)
     return Part(look, surface.reach(piece, "", final), (spot.x, spot.y))
@@ -41,22 +41,15 @@ def track_scene(
         return None
     last, end = seen[-1]
     board = view.board(last.step)
-    piece: Piece = board.pieces[unit]
-    size = surface.size(piece)
-    paths = [
-        (each, [s for s in map(surface.spot, each.path) if s and s.map == end.map])
-        for each in moments
-    ]
-    spots = [end, *(spot for _, path in paths for spot in path)]
-    arrows = [
-        step_marks.draw_arrow(
-            path, step_marks.colour_of(each.how), size, each.by_ends, 0.55 * (path[-1] == end)
-        )
-        for each, path in paths
-        if path
-    ]
+    piece = board.pieces[unit]
+    size, spots, arrows = surface.size(piece), [end], []
+    for each in moments:
+        if path := surface.spots(each.path, end.map):
+            gap = 0.55 * (path[-1] == end)
+            arrows.append(draw_arrow(path, colour_of(each.how), size, each.by_ends, gap))
+            spots += path
     if arrows:
-        arrows.insert(0, step_marks.draw_highlight(spots[1], size, step_marks.MOVE, dashed=True))
+        arrows.insert(0, draw_highlight(spots[1], size, MOVE, dashed=True))
     surface = surface.for_crop(crop := _crop(spots, surface.extent(end.map, board)))
     parts = [Part(tag("g", *arrows, class_="track")), _counter(view, surface, piece, end)]
     description = f"The track of {view.labels.name(piece)} across the map"
@@ -78,20 +71,16 @@ def formation_scene(view: InterpretedLine, surface: Surface, units: Sequence[str
         }
         if pieces := list(by_phase.values()):
             last_seen[unit] = pieces[-1]
-            stops[unit] = [spot for piece in pieces if (spot := surface.spot(piece.place))]
-    if not (maps := Counter(spots[-1].map for spots in stops.values() if spots)):
+            stops[unit] = surface.spots(piece.place for piece in pieces)
+    if not any(stops.values()):
         return None
-    name = maps.most_common(1)[0][0]
-    paths = [
-        (last_seen[u], path) for u in last_seen if (path := [s for s in stops[u] if s.map == name])
-    ]
+    name = mode(spots[-1].map for spots in stops.values() if spots)
+    here = {unit: [spot for spot in spots if spot.map == name] for unit, spots in stops.items()}
+    paths = [(last_seen[unit], path) for unit, path in here.items() if path]
     paths.sort(key=lambda each: view.labels.status(board.pieces[each[0].id], board) != "eliminated")
     crop = _crop([spot for _, path in paths for spot in path], surface.extent(name, board))
     (surface := surface.for_crop(crop)).prepare(last_seen.values(), board)
-    arrows = concat(
-        step_marks.draw_arrow(path, step_marks.MOVE, surface.size(piece) * 0.8)
-        for piece, path in paths
-    )
+    arrows = concat(draw_arrow(path, MOVE, surface.size(piece) * 0.8) for piece, path in paths)
     parts = [Part(arrows), *(_counter(view, surface, piece, path[-1]) for piece, path in paths)]
     return Scene(surface, name, board, crop, parts, "The formation's tracks across the map")
 
@@ -115,12 +104,5 @@ def draw_surroundings(view: InterpretedLine, surface: Surface, place: Place, ste
     return Scene(surface, centre.map, board, crop, parts, description).svg()
 
 
-def _crop(spots: list[Spot], extent: tuple[float, float], least: float = SMALLEST_VIEW) -> Crop:
-    xs, ys = [spot.x for spot in spots], [spot.y for spot in spots]
-    wide = max(max(xs) - min(xs) + 2 * PADDING, (max(ys) - min(ys) + 2 * PADDING) * 1.2, least)
-    box = []
-    for values, span, limit in zip((xs, ys), (wide, wide / 1.2), extent, strict=True):
-        span = min(span, limit)
-        box.append((min(max((min(values) + max(values) - span) / 2, 0), limit - span), span))
-    (left, across), (top, down) = box
-    return left, top, across, down
+def _crop(spots: list[Spot], extent: XY, least: float = SMALLEST_VIEW) -> Crop:
+    return crop_around(bounds(spots, PADDING), extent, (least, 0), shape=1.2)

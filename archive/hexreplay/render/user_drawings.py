@@ -10,7 +10,7 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.render import hex_geometry, step_marks
 from hexreplay.render.counters import SIZE
 from hexreplay.render.surfaces import Spot, Surface
-from hexreplay.render.svg import concat, outlined_text, path_data, tag
+from hexreplay.render.svg import HALO, ROUND, concat, outlined_text, path_data, stroke, tag
 from hexreplay.store.records import Shape
 from hexreplay_engine.model.hexes import XY, Hex
 from hexreplay_engine.model.pieces import Point
@@ -22,17 +22,12 @@ COLOURS = {
     "gold": "#b97800",
     "black": "#1c1a16",
 }
-HALO = "#fffdf6"
-ROUND = {"fill": "none", "stroke_linejoin": "round", "stroke_linecap": "round"}
 
 
 def draw_haloed_line(outline: str, colour: str, width: float, dashes: str | None = None) -> Markup:
     """Draw a line that can be followed over any ground."""
-    halo = tag("path", d=outline, stroke=HALO, stroke_width=width + 4, opacity="0.7", **ROUND)
-    line = tag(
-        "path", d=outline, stroke=colour, stroke_width=width, stroke_dasharray=dashes, **ROUND
-    )
-    return halo + line
+    halo = stroke(outline, HALO, width + 4, opacity="0.7", **ROUND)
+    return halo + stroke(outline, colour, width, dashes, **ROUND)
 
 
 def spots_of(shape: Shape, view: InterpretedLine, surface: Surface) -> list[Spot]:
@@ -50,10 +45,8 @@ def draw_shapes(
 ) -> Markup:
     """Draw the shapes that lie on one map. Shading goes beneath lines, and lines beneath words."""
     order = ("hexes", "front", "circle", "arrow", "label")
-    return concat(
-        draw_shape(shape, view, surface, map_name)
-        for shape in sorted(drawn, key=lambda shape: order.index(shape.kind))
-    )
+    shapes = sorted(drawn, key=lambda shape: order.index(shape.kind))
+    return concat(draw_shape(shape, view, surface, map_name) for shape in shapes)
 
 
 def draw_shape(shape: Shape, view: InterpretedLine, surface: Surface, map_name: str) -> Markup:

@@ -1,7 +1,9 @@
 """What is measured in one pass over a line: distances, strengths and losses."""
 
-from hexreplay.projections.line import InterpretedLine, stored_projection
+from hexreplay.projections.line import InterpretedLine, projection, stored_projection
 from hexreplay_engine.analysis.game_stats import GameStats, StatsCollector
+from hexreplay_engine.model import events as ev
+from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.referee.score import VictoryLevels
 from hexreplay_engine.titles.registry import rulebook_of
@@ -36,3 +38,15 @@ def game_stats(view: InterpretedLine) -> GameStats:
     stats = collector.read(view.steps, undone_steps(view))
     stats.losses = [each for each in stats.losses if view.interpreter.is_loss(each.unit, each.step)]
     return stats
+
+
+@projection
+def starting_ground(view: InterpretedLine) -> MapState:
+    """Return the title's map, with the terrain that the game's log states."""
+    assert view.setup
+    ground = MapState(view.setup.map, view.setup.title.terrain)
+    for event in view.steps[0]:
+        if isinstance(event, ev.TerrainStated):
+            for where in event.where:
+                ground.state(where, event.terrain)
+    return ground

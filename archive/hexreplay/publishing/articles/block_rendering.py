@@ -16,7 +16,7 @@ from hexreplay.publishing.captions import caveats, join_with_dots, step_captions
 from hexreplay.render.charts import svg_charts
 from hexreplay.render.combat_cards import combat_card
 from hexreplay.render.cropping import crop_to_action
-from hexreplay.render.diagram import diagram_scene, step_number
+from hexreplay.render.diagram import diagram_scene
 from hexreplay.render.figures import Figure
 from hexreplay.render.scenes import Scene
 from hexreplay.render.surfaces import Surface
@@ -87,7 +87,7 @@ def _drawn(base: RenderedBlock, figure: Figure, when: str) -> RenderedBlock:
         if isinstance(place, str) and place not in view.names_index.hexes:
             raise NotFoundError(f"A drawing uses {quoted(place)}, which is no hex of this game.")
     if figure.since:
-        step_number(view, figure.since)
+        view.checked_number(figure.since)
     source = join_with_dots(when, *caveats(view.seen_by(figure.seen_by), base.surface))
     return replace(
         base, source=source, scene=diagram_scene(view, base.surface, figure), figure=figure
@@ -110,7 +110,7 @@ def _figure(base: RenderedBlock) -> RenderedBlock:
 
 def _excerpt(base: RenderedBlock) -> RenderedBlock:
     view, figure, last = base.view, base.block.figure, base.step
-    first = step_number(view, base.block.first or "")
+    first = view.checked_number(base.block.first or "")
     if first >= last:
         raise RefusedError(f"An excerpt must end after it begins, not run from {first} to {last}.")
     if last - first >= LONGEST_EXCERPT:

@@ -17,7 +17,7 @@ from hexreplay.publishing.articles.editing import LONGEST_NAME, ArticleDraft
 from hexreplay.publishing.articles.markdown import escape_markdown
 from hexreplay.publishing.pictures import drawings_at
 from hexreplay.render.charts import svg_charts
-from hexreplay.render.cropping import crop_to_action, crop_to_armies, on_the_fighting
+from hexreplay.render.cropping import crop_to_action, crop_to_overview
 from hexreplay.render.figures import Figure, Overlay
 from hexreplay.render.overlays import available_overlays
 from hexreplay.render.surfaces import Surface
@@ -66,16 +66,14 @@ class _Drafter:
         start = None if first is None else self._id(first)
         return write_block(Block(kind, self._view.game.id, figure, escape_markdown(caption), start))
 
-    def _position(self, step: int, caption: str, steps: range | None = None) -> str:
+    def _position(self, step: int, caption: str, steps: range = range(0)) -> str:
         front: tuple[Overlay, ...] = (
             ("front",) if "front" in available_overlays(self._view, self._surface) else ()
         )
         shapes = () if step else drawings_at(self._notebook, self._id(0))
         figure = Figure(self._id(step), overlays=front if step else (), marks=False, shapes=shapes)
-        view, surface = self._view, self._surface
-        if steps and not view.grid:  # A module's map may be vast, and its fighting in one corner.
-            return self._block("figure", on_the_fighting(view, surface, figure, steps), caption)
-        return self._block("figure", crop_to_armies(view, surface, figure), caption)
+        figure = crop_to_overview(self._view, self._surface, figure, steps)
+        return self._block("figure", figure, caption)
 
     def opening(self) -> Iterator[str]:
         game = self._view.summary

@@ -36,8 +36,7 @@ def _variable(colour: str) -> str:
 
 def _definition(colour: str) -> str:
     """Return the CSS that defines a colour's variable, paler on a dark page."""
-    channels = (int(colour[at : at + 2], 16) for at in (1, 3, 5))
-    pale = "".join(f"{min(255, round(each * 1.1 + 60)):02x}" for each in channels)
+    pale = bytes(min(255, round(each * 1.1 + 60)) for each in bytes.fromhex(colour[1:7])).hex()
     return f"--line-{colour[1:]}: light-dark({colour}, #{pale})"
 
 
@@ -47,7 +46,7 @@ def _line(plot: Plot, line: Series) -> Any:
         x=plot.steps,
         y=line.values,
         # Plotly reads names as a kind of HTML, and a player's name must stay text.
-        name=escape(line._replace(name=line.name[:44]).label, quote=False),
+        name=escape(line.short_label, quote=False),
         mode="lines+markers" if line.shape else "lines",
         line={
             "color": colour,

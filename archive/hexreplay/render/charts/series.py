@@ -2,14 +2,15 @@
 
 import math
 from bisect import bisect_right
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from hexreplay.projections.analysis import measures, turning_points
 from hexreplay.projections.analysis.luck import UNNAMED, luck_of
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.render.counters import text_colour_on
+from hexreplay.render.counters import line_colour
 from hexreplay.render.svg import INK
 from hexreplay_engine.analysis.significance import variance
 from hexreplay_engine.referee.score import Standing, VictoryLevels
@@ -38,6 +39,10 @@ class Series(NamedTuple):
     @property
     def label(self) -> str:
         return self.name + " (estimate)" * self.estimated
+
+    @property
+    def short_label(self) -> str:
+        return self._replace(name=self.name[:44]).label
 
     @property
     def width(self) -> float:
@@ -83,23 +88,20 @@ class Plot(NamedTuple):
         return len({band for step, band in heights if step >= 0.6 * self.steps[-1]}) < len(left)
 
 
-def line_colour(colour: str) -> str:
-    """Return a counter's colour, darkened if it is too pale to be a line on paper."""
-    share = 0.68 if text_colour_on(colour) == INK else 1
-    return "#" + "".join(f"{round(int(colour[at : at + 2], 16) * share):02x}" for at in (1, 3, 5))
-
-
 def line_styles(view: InterpretedLine, names: Sequence[str]) -> dict[str, tuple[str, str]]:
     """Return a colour and a marker shape for each side, or else for each player."""
     colours = view.colours
-    sides = measures.sides(view) if set(names) & set(colours) else ()
+    sides = view.sides if set(names) & set(colours) else ()
     return {
         name: (line_colour(colours.get(name) or OTHER_COLOURS[at % 6]), SHAPES[(at + at // 6) % 6])
         for at, name in enumerate(dict.fromkeys((*sides, *names)))
     }
 
 
-def _plot(view: InterpretedLine, title: str, steps: list[int], series: list[Series]) -> Plot:
+def _plot(
+    view: InterpretedLine, title: str, steps: list[int], series: list[Series], flags: bool = False
+) -> Plot:
+    """Return a plot along a line's turns. With ``flags``, its turning points are numbered."""
     starts: dict[int, int] = {}
     for step, turn in enumerate(measures.game_stats(view).turns):
         if turn:
@@ -108,11 +110,8 @@ def _plot(view: InterpretedLine, title: str, steps: list[int], series: list[Seri
     for turn, step in starts.items():
         if not ticks or step - max(ticks) >= view.last / MOST_TICKS / 2:
             ticks[step] = turn
-    return Plot(title, steps, series, ticks)
-
-
-def _flags(view: InterpretedLine) -> list[int]:
-    return [point.step for point in turning_points.turning_points(view)]
+    points = turning_points.turning_points(view) if flags else ()
+    return Plot(title, steps, series, ticks, flags=[point.step for point in points])
 
 
 def _standings(view: InterpretedLine) -> dict[int, Standing]:
@@ -156,7 +155,7 @@ def score_plot(view: InterpretedLine) -> Plot | None:
     title, series = "Victory points", _points(view, each)
     if each[-1].goals:
         title, series = "Progress toward victory", _goals(each)
-    return _plot(view, title, list(standings), list(series))._replace(flags=_flags(view))
+    return _plot(view, title, list(standings), list(series), flags=True)
 
 
 def height_among(levels: VictoryLevels, first: int, second: int, verdict: str = "") -> float:
@@ -200,29 +199,22 @@ def levels_plot(view: InterpretedLine) -> Plot | None:
         "total": f"{first} points",
     }[levels.measure]
     handicaps = [each.handicap for each in standings.values()]
-    line = Series(
-        name + (f", plus a handicap of {handicaps[-1]}" if handicaps[-1] else ""),
-        [
-            height_among(levels, ours + handicap, theirs, verdict)
-            for (ours, theirs, verdict), handicap in zip(scores, handicaps, strict=True)
-        ],
-        estimated=any(each.estimated(side) for each in standings.values() for side in levels.sides),
-        notes=["{} to {}: {}".format(*score) for score in scores],
-    )
-    colours, middle = line_styles(view, levels.sides), (len(levels.bands) - 1) / 2
-    stripes = [
-        Stripe(
-            band.name,
-            at,
-            at + 1,
-            colours[band.winner][0] if band.winner else INK,
-            0.04 + 0.24 * abs(at - middle) / max(middle, 1),
-        )
-        for at, band in enumerate(levels.bands)
+    name += f", plus a handicap of {handicaps[-1]}" if handicaps[-1] else ""
+    heights = [
+        height_among(levels, ours + handicap, theirs, verdict)
+        for (ours, theirs, verdict), handicap in zip(scores, handicaps, strict=True)
     ]
+    unsure = any(each.estimated(side) for each in standings.values() for side in levels.sides)
+    notes = ["{} to {}: {}".format(*score) for score in scores]
+    line = Series(name, heights, estimated=unsure, notes=notes)
+    styles, middle, stripes = line_styles(view, levels.sides), (len(levels.bands) - 1) / 2, []
+    for at, band in enumerate(levels.bands):
+        colour = styles[band.winner][0] if band.winner else INK
+        opacity = 0.04 + 0.24 * abs(at - middle) / max(middle, 1)
+        stripes.append(Stripe(band.name, at, at + 1, colour, opacity))
     ticks = [(at, _edge(levels, edge)) for at, edge in enumerate(levels.edges, 1)]
-    plot = _plot(view, "Level of victory, if it ended here", list(standings), [line])
-    return plot._replace(stripes=stripes, ticks=ticks, flags=_flags(view))
+    plot = _plot(view, "Level of victory, if it ended here", list(standings), [line], flags=True)
+    return plot._replace(stripes=stripes, ticks=ticks)
 
 
 def strength_plot(view: InterpretedLine) -> Plot | None:
@@ -233,7 +225,7 @@ def strength_plot(view: InterpretedLine) -> Plot | None:
     known = known | {view.last: known[max(known)]}
     series = [
         Series(side or "Pieces", [each.get(side, 0) for each in known.values()], *style)
-        for side, style in line_styles(view, measures.sides(view) or [""]).items()
+        for side, style in line_styles(view, view.sides or [""]).items()
     ]
     title = "Strength" if book and book.strength else "Units" if view.sides else "Pieces"
     return _plot(view, f"{title} on the map", list(known), series)
@@ -243,27 +235,19 @@ def losses_plot(view: InterpretedLine) -> Plot | None:
     """Return the plot of the units that each side has lost so far."""
     if not (lost := turning_points.losses(view)):
         return None
-    steps, sides = (
-        sorted({0, view.last, *(each.step for each in lost)}),
-        [each.side for each in lost],
-    )
-    series = [
-        Series(
-            side or "Pieces",
-            _running(Counter(a.step for a in lost if a.side == side), steps),
-            *style,
-        )
-        for side, style in line_styles(view, [*view.sides, *sides]).items()
-    ]
-    return _plot(view, "Units lost", steps, series)._replace(flags=_flags(view))
+    steps, series = sorted({0, view.last, *(each.step for each in lost)}), []
+    for side, style in line_styles(view, [*view.sides, *(each.side for each in lost)]).items():
+        own = ((each.step, 1) for each in lost if each.side == side)
+        series.append(Series(side or "Pieces", _running(own, steps), *style))
+    return _plot(view, "Units lost", steps, series, flags=True)
 
 
-def _running(changes: Mapping[int, float], steps: Sequence[int]) -> list[float]:
-    total, totals = 0.0, []
-    for step in steps:
-        total += changes.get(step, 0)
-        totals.append(round(total, 2) + 0.0)
-    return totals
+def _running(changes: Iterable[tuple[int, float]], steps: Sequence[int]) -> list[float]:
+    """Return the total at each step of some changes, each of which comes with its step."""
+    by_step = dict.fromkeys(steps, 0.0)
+    for step, change in changes:
+        by_step[step] += change
+    return [round(total, 2) + 0.0 for total in accumulate(by_step.values())]
 
 
 def combat_luck_plot(view: InterpretedLine) -> Plot | None:
@@ -271,36 +255,25 @@ def combat_luck_plot(view: InterpretedLine) -> Plot | None:
     luck = luck_of(view)
     if not luck.net:
         return None
-    side, steps = (
-        luck.net.side,
-        sorted({0, view.last, *(each.step for each in luck.combat_results)}),
-    )
-    gains: dict[int, float] = defaultdict(float)
-    spread: dict[int, float] = defaultdict(float)
-    for each in luck.combat_results:
-        gains[each.step] += each.luck if each.side == side else -each.luck
-        spread[each.step] += variance(each.odds())
-    line = Series(
-        f"{side} luck, in attack and defence",
-        _running(gains, steps),
-        *line_styles(view, [side])[side],
-        estimated=bool(luck.rests_on),
-    )
-    usual = [round(2 * math.sqrt(each), 2) for each in _running(spread, steps)]
-    plot = _plot(view, "Luck in combat", steps, [line])
-    return plot._replace(envelope=Series("The usual range of fair dice", usual))
+    side, results = luck.net.side, luck.combat_results
+    steps = sorted({0, view.last, *(each.step for each in results)})
+    gains = _running(((e.step, e.luck if e.side == side else -e.luck) for e in results), steps)
+    spread = _running(((each.step, variance(each.odds())) for each in results), steps)
+    name, style = f"{side} luck, in attack and defence", line_styles(view, [side])[side]
+    line = Series(name, gains, *style, estimated=bool(luck.rests_on))
+    usual = Series("The usual range of fair dice", [round(2 * math.sqrt(v), 2) for v in spread])
+    return _plot(view, "Luck in combat", steps, [line])._replace(envelope=usual)
 
 
 def dice_plot(view: InterpretedLine) -> Plot | None:
     """Return the plot of each roller's running pips above average."""
-    pips: dict[str, dict[int, float]] = {}
+    pips: dict[str, list[tuple[int, float]]] = defaultdict(list)
     for roll in luck_of(view).rolls:
         if roll.dice:
-            own = pips.setdefault(roll.by, {})
-            own[roll.step] = own.get(roll.step, 0) + roll.total - roll.dice.mean
+            pips[roll.by].append((roll.step, roll.total - roll.dice.mean))
     if not pips or not view.last:
         return None
-    steps = sorted({0, view.last}.union(*pips.values()))
+    steps = sorted({0, view.last, *(step for own in pips.values() for step, _ in own)})
     series = [
         Series(by or UNNAMED, _running(pips[by], steps), *style)
         for by, style in line_styles(view, list(pips)).items()

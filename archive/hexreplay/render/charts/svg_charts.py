@@ -9,7 +9,19 @@ from markupsafe import Markup
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.charts import series
 from hexreplay.render.charts.series import Plot, Series
-from hexreplay.render.svg import INK, PAPER, outlined_text, path_data, tag, translate
+from hexreplay.render.svg import (
+    INK,
+    PAPER,
+    document,
+    outlined_text,
+    paper,
+    path_data,
+    placed,
+    rect,
+    stroke,
+    tag,
+    translate,
+)
 from hexreplay_engine.model.hexes import XY
 
 WIDE, NARROW = 760, 350
@@ -45,25 +57,14 @@ def luck_svg(view: InterpretedLine, width: int = WIDE) -> Markup:
 def _stacked(plots: Sequence[Plot], width: int) -> Markup:
     if not plots:
         return Markup()
-    parts, height = [], 0
+    body, height = Markup(), 0
     for plot in plots:
         panel = _Panel(plot, width)
-        parts.append(tag("g", *panel.parts(), transform=translate(0, height)))
+        body += placed(0, height, *panel.parts())
         height += panel.bottom + 48
-    return tag(
-        "svg",
-        tag("rect", width=width, height=height, rx=6, fill=PAPER),
-        *parts,
-        xmlns="http://www.w3.org/2000/svg",
-        width=width,
-        height=height,
-        viewBox=f"0 0 {width} {height}",
-        font_family="'Source Sans 3'",
-        font_size=13,
-        fill=INK,
-        role="img",
-        aria_label=f"A chart: {'; '.join(plot.title for plot in plots)}",
-    )
+    description = f"A chart: {'; '.join(plot.title for plot in plots)}"
+    style = {"font_family": "'Source Sans 3'", "font_size": 13, "fill": INK}
+    return document(paper(width, height) + body, (0, 0, width, height), description, **style)
 
 
 def _tick_values(low: float, high: float) -> list[int]:
@@ -76,23 +77,15 @@ def _tick_values(low: float, high: float) -> list[int]:
 
 
 def _stroke(line: Series, points: Sequence[XY]) -> Markup:
-    return tag(
-        "path",
-        d=path_data([points]),
-        fill="none",
-        stroke=line.colour,
-        stroke_width=line.width,
-        stroke_dasharray="5 3" if line.estimated or line.dashed else None,
-    )
+    dashes = "5 3" if line.estimated or line.dashed else None
+    return stroke(path_data([points]), line.colour, line.width, dashes)
 
 
 def _marker(line: Series, point: XY, background: str = PAPER) -> Markup:
     if not line.shape:
         return Markup()
-    fill = line.colour if line.weight == "heavy" else background
-    return tag(
-        "path", d=_MARKERS[line.shape], fill=fill, stroke=line.colour, transform=translate(*point)
-    )
+    fill, place = line.colour if line.weight == "heavy" else background, translate(*point)
+    return tag("path", d=_MARKERS[line.shape], fill=fill, stroke=line.colour, transform=place)
 
 
 def swatch(line: Series, background: str = PAPER, **attributes: object) -> Markup:
@@ -159,11 +152,9 @@ class _Panel:
         for index, line in enumerate([*keyed, envelope] if envelope else keyed):
             row, column = divmod(index, self._columns)
             x, y = self._indent + column * KEY_WIDTH, 44 + row * ROW
-            if line is envelope:
-                yield tag("rect", x=x, y=y - 6, width=32, height=12, opacity="0.14")
-            else:
-                yield swatch(line, x=x, y=y - 6)
-            yield tag("text", line._replace(name=line.name[:44]).label, x=x + 40, y=y + 4)
+            shade = rect(x, y - 6, 32, 12, opacity="0.14")
+            yield shade if line is envelope else swatch(line, x=x, y=y - 6)
+            yield tag("text", line.short_label, x=x + 40, y=y + 4)
 
     def _axes(self) -> Iterator[Markup]:
         plot = self._plot
@@ -182,8 +173,7 @@ class _Panel:
             rules.append([(LEFT, y), (self._right, y)])
             yield tag("text", text, x=LEFT - 8, y=y + 4, text_anchor="end", fill=MUTED)
         yield tag("path", d=path_data(rules), stroke=RULING, fill="none")
-        yield tag(
-            "path", d=path_data([[(LEFT, self._y(0)), (self._right, self._y(0))]]), stroke=MUTED
-        )
+        nought = [(LEFT, self._y(0)), (self._right, self._y(0))]
+        yield tag("path", d=path_data([nought]), stroke=MUTED)
         name, middle = "Turn" if plot.turns else "Step", (LEFT + self._right) / 2
         yield tag("text", name, x=middle, y=self.bottom + 36, text_anchor="middle", fill=MUTED)

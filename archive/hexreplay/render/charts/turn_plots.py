@@ -7,7 +7,8 @@ from collections.abc import Iterator, Mapping
 from hexreplay.projections.analysis.turn_summary import EARNED, IF_ENDED, TurnScore, series_name
 from hexreplay.projections.statistics.comparison import Comparison
 from hexreplay.projections.statistics.scenarios import ScenarioStatistics
-from hexreplay.render.charts.series import OTHER_COLOURS, SHAPES, Plot, Series, line_colour
+from hexreplay.render.charts.series import OTHER_COLOURS, SHAPES, Plot, Series
+from hexreplay.render.counters import line_colour
 from hexreplay_engine.titledata.titles import Title
 
 MOST_TURN_LABELS = 10
@@ -46,14 +47,10 @@ def _series(
         colour, shape = OTHER_COLOURS[order % 6], SHAPES[order % 6]
         if measure in (IF_ENDED, EARNED):
             colour, shape = line_colour(title.colours[side]), SHAPES[title.sides.index(side)]
-        yield Series(
-            series_name(side, measure),
-            [known[turn].value if turn in known else math.nan for turn in turns],
-            colour,
-            shape,
-            "light" if measure == EARNED else "heavy",
-            any(score.estimated for score in known.values()),
-        )
+        values = [known[turn].value if turn in known else math.nan for turn in turns]
+        unsure = any(score.estimated for score in known.values())
+        line = Series(series_name(side, measure), values, colour, shape, estimated=unsure)
+        yield line._replace(weight="light") if measure == EARNED else line
 
 
 def _plot(

@@ -1,7 +1,7 @@
 """Where on the maps the game is going on, for steps that happen nowhere, such as a roll."""
 
 from bisect import bisect_left
-from collections import Counter
+from statistics import mode
 
 from hexreplay.projections.line import InterpretedLine, projection
 from hexreplay.vassal.game_log import is_adjustment
@@ -14,7 +14,7 @@ AFTERMATH = 8
 
 @projection
 def _piece_changes(view: InterpretedLine) -> list[tuple[int, Place, bool]]:
-    """Each step that changes a piece, with its place, and whether that is on the busiest map."""
+    """Return each step that changes a piece, its place, and whether that is on the busiest map."""
     places: dict[PieceId, Place] = {}
     found: list[tuple[int, Place]] = []
     for number, step in enumerate(view.steps):
@@ -29,8 +29,7 @@ def _piece_changes(view: InterpretedLine) -> list[tuple[int, Place, bool]]:
         played = number and view.undo_history.stands(number) and not is_adjustment(step)
         if played and where and not isinstance(where, OffMap):
             found.append((number, where))
-    counts = Counter(_map_of(place) for _, place in found)
-    busiest = max(counts, key=counts.__getitem__, default="")
+    busiest = found and mode(_map_of(place) for _, place in found)
     return [(number, place, _map_of(place) == busiest) for number, place in found]
 
 

@@ -13,7 +13,6 @@ from hexreplay.render.replay.annotations import annotations_json
 from hexreplay.render.replay.frames import build_frames, encode_json, rolls_are_combats
 from hexreplay.render.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
-from hexreplay_engine.model import events as ev
 
 SENT_WHOLE = 1500
 PAGE_STEPS = 500
@@ -51,25 +50,20 @@ def outline(view: InterpretedLine) -> dict[str, list[Any]]:
     """Return the steps that can be jumped to, each with what the timeline shows of it."""
     marks: dict[str, list[Any]] = defaultdict(list)
     for number, step in enumerate(view.steps):
-        kind, aside = (
-            step_text.kind_of(step),
-            step_text.skip_reason(view.undo_history, number, step),
-        )
+        kind = step_text.kind_of(step)
+        aside = step_text.skip_reason(view.undo_history, number, step)
         if kind == "combat" or (kind == "roll" and rolls_are_combats(view) and not aside):
             marks["combats"].append(number)
         if aside == "undone roll":
             marks["undone"].append(number)
-        talk = {event.author for event in step if isinstance(event, ev.Said) and not event.report}
+        talk = {comment.author for comment in view.comments(number)}
         marks["comments"] += [{"step": number, "author": author} for author in sorted(talk)]
     marks["phases"] = sorted({*view.phase_starts, *view.undo_history.chapters})
-    marks["turns"] = [
-        {"step": number, "turn": view.calendar[number][0]} for number in view.turn_starts
-    ]
-    marks["losses"] = [
-        {"step": loss.step, "side": loss.side} for loss in measures.game_stats(view).losses
-    ]
+    marks["turns"] = [{"step": n, "turn": view.calendar[n][0]} for n in view.turn_starts]
+    losses = measures.game_stats(view).losses
+    marks["losses"] = [{"step": loss.step, "side": loss.side} for loss in losses]
     marks["findings"] = [
-        {"step": each.step, "id": view.game.step_id(each.step, view.line), "rule": each.rule}
+        {"step": each.step, "id": view.step_id(each.step), "rule": each.rule}
         for each in view.review.findings
     ]
     return marks

@@ -8,8 +8,7 @@ from collections import defaultdict
 from typing import Any
 
 import msgspec
-from markupsafe import Markup
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine
@@ -21,7 +20,7 @@ from hexreplay.render.replay.annotations import annotations_json, forks, line_js
 from hexreplay.render.replay.focus import action_at
 from hexreplay.render.sprites import Sprite, Sprites
 from hexreplay.render.step_marks import MarkLayers, StepMarks
-from hexreplay.render.surfaces import MapSheet, Surface
+from hexreplay.render.surfaces import MapSheet, Surface, bounds
 from hexreplay.render.svg import concat
 from hexreplay.schemas import games
 from hexreplay.store.notebooks import Notebook
@@ -51,18 +50,16 @@ class FrameBuilder:
         self._map = self._maps[0]
         self._conditions: dict[str, str] = {}
         self._drag: tuple[ev.Moved, Board] | None = None
-        self._starts = dict.fromkeys(view.phase_starts, "phase") | dict.fromkeys(
-            view.turn_starts, "turn"
-        )
+        self._starts = dict.fromkeys(view.phase_starts, "phase")
+        self._starts |= dict.fromkeys(view.turn_starts, "turn")
         self._forks = forks(view)
         self._losses = defaultdict(list)
         for loss in measures.game_stats(view).losses:
             self._losses[loss.step].append(loss.side)
         self._findings = defaultdict(list)
         for finding in games.findings(view):
-            self._findings[finding.step].append(
-                msgspec.structs.asdict(finding) | {"stale": DERIVE_AGAIN in finding.message}
-            )
+            stale = DERIVE_AGAIN in finding.message
+            self._findings[finding.step].append(asdict(finding) | {"stale": stale})
 
     def frame(self, number: int) -> Json:
         """Return the next step's frame, without its empty fields."""
@@ -77,22 +74,19 @@ class FrameBuilder:
                 drawings += drawn
                 if isinstance(event, ev.Moved) and drawn:
                     paths |= dict.fromkeys(event.pieces, tuple(spot[1:] for spot in drawn[0].spots))
-                if not (view.review.combats and step_text.is_on_combat_card(event, step)) and (
-                    text := describe(shown, before, view.labels)
-                ):
+                on_card = view.review.combats and step_text.is_on_combat_card(event, step)
+                if not on_card and (text := describe(shown, before, view.labels)):
                     lines.append((text, event.derived))
             board.apply(event)
             if number and isinstance(event, ev.MapLaid) and event.map in self._maps:
                 self._map = event.map
         # Aircraft are on no map, so it is their target that must be in view.
-        overhead = (
-            sign.where.partition("/")[0] for sign in view.review.signs.get(number, ()) if sign.piece
-        )
-        drawings += [MarkLayers([s], Markup()) for s in map(self._surface.spot, overhead) if s]
+        signs = view.review.signs.get(number, ())
+        overhead = self._surface.spots(sign.where.partition("/")[0] for sign in signs if sign.piece)
+        drawings += [MarkLayers([spot]) for spot in overhead]
         turn, phase = view.calendar[number]
-        changes = self._changes(number)
         frame = {
-            "id": view.game.step_id(number, view.line),
+            "id": view.step_id(number),
             "kind": step_text.kind_of(step),
             "turn": turn,
             "phase": " · ".join(filter(None, (f"Turn {turn}" if turn else "", phase))),
@@ -106,7 +100,7 @@ class FrameBuilder:
             and bool(step[0].source.line and view.grid)
             and view.game.lines[view.game.owner(number, view.line)].kind != "variation",
             "findings": self._findings.get(number),
-            "changes": changes,
+            "changes": self._changes(number),
             "paths": paths,
             "losses": self._losses.get(number),
             "sheets": self._sheet_changes(),
@@ -162,19 +156,19 @@ class FrameBuilder:
     def _drawings(self, drawings: list[MarkLayers], number: int) -> Json:
         drawings = [each for each in drawings if each.spots]
         # A roll or a remark has no place of its own, so a link to it is given that of the action.
-        place = None if drawings or self._view.grid else action_at(self._view, number)
+        needs_place = self._surface.needs_focus and not drawings
+        place = action_at(self._view, number) if needs_place else None
         if near := self._surface.spot(place) if place else None:
             self._map = near.map if number == self._first else self._map
             return {"map": self._map, "near": near._asdict()}
         self._map = drawings[0].spots[-1].map if drawings else self._map
         here = [each for each in drawings if each.spots[-1].map == self._map]
-        xs, ys = ([spot[axis] for each in here for spot in each.spots] for axis in (1, 2))
         return {
             "map": self._map,
             "under": concat(each.svg for each in here if not each.over),
             "over": concat(each.svg for each in here if each.over),
             "focus": here and here[0].spots[-1][1:],
-            "box": here and (min(xs), min(ys), max(xs), max(ys)),
+            "box": here and bounds(spot for each in here for spot in each.spots),
         }
 
     def _review_fields(self, number: int) -> Json:
@@ -182,10 +176,8 @@ class FrameBuilder:
         parts = (ev.CombatDeclared, ev.Rolled, ev.CombatResolved)
         fights = (e.combat for e in view.steps[number] if isinstance(e, parts) and e.combat)
         fought = view.review.combats.get(next(fights, 0))
-        standings = view.review.standings
-        changed = standings and (
-            number == self._first or standings[number] is not standings[number - 1]
-        )
+        scores = view.review.standings
+        changed = scores and (number == self._first or scores[number] is not scores[number - 1])
         return {
             "card": fought and combat_card(view, fought.number, number),
             "result": fought and fought.decided_at == number and fought.result,
@@ -196,18 +188,15 @@ class FrameBuilder:
 
     def _tracks(self, number: int) -> list[Json]:
         changes = self._view.review.tracks
-        at = (
-            max((n for n in changes if n <= number), default=0) if number == self._first else number
-        )
-        return [
-            {"side": side, "name": name, "value": value}
-            for (side, name), value in changes.get(at, {}).items()
-        ]
+        if number == self._first:
+            number = max((n for n in changes if n <= number), default=0)
+        tracks = changes.get(number, {})
+        return [{"side": side, "name": name, "value": tracks[side, name]} for side, name in tracks]
 
 
 def rolls_are_combats(view: InterpretedLine) -> bool:
     """Return whether a jump to a combat goes to any roll, since no attack is known."""
-    return not view.grid and not view.review.combats
+    return bool(view.interpreter.inference) and not view.review.combats
 
 
 def build_frames(
@@ -219,20 +208,16 @@ def build_frames(
 ) -> Json:
     """Return the frames of a range of steps, by default all. ``encode_json`` turns it into JSON."""
     steps = range(first, (view.last if last is None else last) + 1)
-    for end in (steps.start, steps.stop - 1):
-        view.board(end)  # Refuses a step that the game does not have.
-    surface.prepare(
-        (*view.board(first).pieces.values(), *view.board(steps[-1]).pieces.values()), Board()
-    )
+    ends = view.board(first), view.board(steps.stop - 1)
+    surface.prepare([piece for board in ends for piece in board.pieces.values()], Board())
     builder = FrameBuilder(view, surface, first)
     frames = [builder.frame(number) for number in steps]
-    line = view.game.lines[view.line]
     return {
         "first": first,
         "last": steps[-1],
         "length": view.last,
         "branch": None if view.line == view.game.main else view.line,
-        "line": line_json(view, line),
+        "line": line_json(view, view.game.lines[view.line]),
         "typed": bool(view.grid),
         "inferred": bool(view.interpreter.inference) and not view.viewer,
         "rollsAreCombats": rolls_are_combats(view),
@@ -269,8 +254,5 @@ def _hexes(view: InterpretedLine, surface: Surface) -> list[Json]:
 
 def encode_json(page: object) -> bytes:
     """Return JSON that is also safe inside a script element."""
-    return (
-        msgspec.json.encode(page, enc_hook=str.__str__)
-        .replace(b"</", b"<\\/")
-        .replace(b"<!", b"\\u003c!")
-    )
+    encoded = msgspec.json.encode(page, enc_hook=str.__str__)
+    return encoded.replace(b"</", b"<\\/").replace(b"<!", b"\\u003c!")

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from hexreplay.projections import comment_markdown
+from hexreplay.projections.comment_markdown import render_plain
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.vassal.game_log import is_adjustment
 from hexreplay.vassal.undo_history import UndoHistory
@@ -31,32 +31,21 @@ def skip_reason(undo_history: UndoHistory, number: int, step: ev.Step) -> str:
     """Return why a step is not part of the main reading, if it is not."""
     if number in undo_history.undone:
         return "undone roll" if any(isinstance(e, ev.Rolled) for e in step) else "undone"
-    return (
-        "undo"
-        if number in undo_history.undos
-        else "part of a move"
-        if number in undo_history.dragged_on
-        else ""
-    )
+    if number in undo_history.undos:
+        return "undo"
+    return "part of a move" if number in undo_history.dragged_on else ""
 
 
 def frame_text(
     view: InterpretedLine, number: int, lines: list[tuple[str, str | None]], board: Board
 ) -> dict[str, Any]:
     """Return a frame's title, further lines, comments and notices."""
-    said = [event for event in view.steps[number] if isinstance(event, ev.Said)]
     comments = [
-        {
-            "author": each.author,
-            "text": each.text,
-            "html": comment_markdown.render_plain(each.text, view),
-        }
-        for each in said
-        if not each.report
+        {"author": each.author, "text": each.text, "html": render_plain(each.text, view)}
+        for each in view.comments(number)
     ]
-    notices = view.labels.notices(
-        view.steps[number], bool(lines or comments or view.viewer) or not number
-    )
+    is_described = bool(lines or comments or view.viewer) or not number
+    notices = view.labels.notices(view.steps[number], is_described)
     if len(lines) > MOST_LINES:
         lines[MOST_LINES:] = [(f"and {counted(len(lines) - MOST_LINES, 'more change')}", None)]
     if not number:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 
 from markupsafe import Markup
 
@@ -43,7 +43,7 @@ def render_whole_board(
     if picture and not boards.has_visible_grid(game_map, board):
         return pictures.files([picture])[picture.name], _media_type(picture)
     scale = min(2 if 4 * area <= _SHARP_PIXELS else 1, math.sqrt(rasters.MOST_PIXELS / area))
-    size = max(round(board.width * scale), 1), max(round(board.height * scale), 1)
+    size = rasters.scaled_size(board.width, board.height, scale)
     form = "JPEG" if picture and picture.media_type == "image/jpeg" else "PNG"
 
     def make() -> bytes:
@@ -97,11 +97,9 @@ class Art:
     def size(self, name: str) -> tuple[int, int] | None:
         """Return a picture's width and height, or None if the module does not have it."""
         picture = self.pictures.module.picture(name)
-        return (
-            (picture.width, picture.height)
-            if picture and picture.width and picture.height
-            else None
-        )
+        if picture and picture.width and picture.height:
+            return picture.width, picture.height
+        return None
 
     def prepare(self, names: Iterable[str]) -> None:
         """Say which pictures are about to be asked for, since many are drawn faster together."""
@@ -122,10 +120,9 @@ class Art:
 
 
 def _image(href: str, box: Box) -> Markup:
-    size = {"width": float(box[2] - box[0]), "height": float(box[3] - box[1])}
-    return tag(
-        "image", href=href, x=float(box[0]), y=float(box[1]), **size, preserveAspectRatio="none"
-    )
+    left, top, right, bottom = map(float, box)
+    place = {"x": left, "y": top, "width": right - left, "height": bottom - top}
+    return tag("image", href=href, **place, preserveAspectRatio="none")
 
 
 class LinkedArt(Art):
@@ -169,7 +166,7 @@ class EmbeddedArt(Art):
         super().__init__(pictures)
         self._scale = scale
         self._addresses: dict[str, str] = {}
-        self._scaled = lru_cache(maxsize=8)(partial(EmbeddedArt, pictures))
+        self._scaled = cache(partial(EmbeddedArt, pictures))
 
     def scaled(self, scale: float) -> "Art":
         return self._scaled(min(scale, 2))
@@ -178,17 +175,9 @@ class EmbeddedArt(Art):
         return Art(self.pictures)
 
     def prepare(self, names: Iterable[str]) -> None:
-        found = {
-            name: self.pictures.module.picture(name) for name in set(names) - self._addresses.keys()
-        }
-        wanted = {name: picture for name, picture in found.items() if picture}
-        # resvg shrinks coarsely, so what is much too sharp is shrunk for it.
-        shrunk = {name for name, each in wanted.items() if density(each) > 1.5 * self._scale}
-        shrunk |= {
-            name
-            for name, each in wanted.items()
-            if each.media_type != SVG and max(each.width, each.height) <= SMALL
-        }
+        new, find = set(names) - self._addresses.keys(), self.pictures.module.picture
+        wanted = {name: picture for name in new if (picture := find(name))}
+        shrunk = {name for name, picture in wanted.items() if self._is_shrunk(picture)}
         images = self.pictures.images((wanted[name] for name in shrunk), self._scale)
         files = self.pictures.files(each for name, each in wanted.items() if name not in shrunk)
         for name, picture in wanted.items():
@@ -202,14 +191,17 @@ class EmbeddedArt(Art):
             self.prepare([name])
         return _image(self._addresses[name], box)
 
+    def _is_shrunk(self, picture: Picture) -> bool:
+        """Whether to resize a picture here, since resvg shrinks coarsely."""
+        small = picture.media_type != SVG and max(picture.width, picture.height) <= SMALL
+        return small or density(picture) > 1.5 * self._scale
+
     def board(self, game_map: Map, board: LaidBoard, box: Box) -> Markup:
         if self._scale == math.inf:
             whole = rasters.data_url(*render_whole_board(self.pictures, game_map, board))
             return _image(whole, (0, 0, board.width, board.height))
-        scale = self._scale
-        size = max(round((box[2] - box[0]) * scale), 1), max(round((box[3] - box[1]) * scale), 1)
+        size = rasters.scaled_size(box[2] - box[0], box[3] - box[1], self._scale)
         image = boards.paint_board(self.pictures, game_map, board, box, size)
         form = "JPEG" if image.mode == "RGB" and size[0] * size[1] > _LOSSLESS_PIXELS else "PNG"
-        return _image(
-            rasters.data_url(rasters.encode_image(image, form), f"image/{form.lower()}"), box
-        )
+        data = rasters.encode_image(image, form)
+        return _image(rasters.data_url(data, f"image/{form.lower()}"), box)

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import product
 
 from PIL import Image, ImageChops, ImageDraw, ImageFont
 
 from hexreplay.render import rasters
+from hexreplay.render.surfaces import overlap
 from hexreplay.render.vassal.rasters import ModuleRasters
 from hexreplay.vassal.grids import (
     BoardGrid,
@@ -36,27 +37,19 @@ def font(size: float, weight: int = 400) -> ImageFont.FreeTypeFont:
     return face
 
 
-def background(board: LaidBoard) -> Colour:
-    return _PAPER if board.is_missing else parse_colour(board.element.get("color", "")) or _PAPER
-
-
 def _grids(game_map: Map, board: LaidBoard) -> Iterator[tuple[BoardGrid, Zone | None]]:
-    """Those that show anything, each with the zone that it is confined to."""
+    """Yield the grids that show anything, each with the zone that it is confined to."""
     locator = game_map.locator(board)
     owned = ((zone.grid, zone) for zone in locator.zones if zone.grid is not locator.background)
     for grid, zone in ((locator.background, None), *owned):
-        numbering = (
-            grid.numbering.element if isinstance(grid, CellGrid) and grid.numbering else None
-        )
-        shown = grid and (
-            bool_attribute(grid.element, "visible") or bool_attribute(grid.element, "dotsVisible")
-        )
-        if grid and (
-            shown
-            or board.is_missing
-            or (numbering is not None and bool_attribute(numbering, "visible"))
-        ):
+        if grid and (board.is_missing or _is_visible(grid)):
             yield grid, zone
+
+
+def _is_visible(grid: BoardGrid) -> bool:
+    numbering = grid.numbering if isinstance(grid, CellGrid) else None
+    ruled = bool_attribute(grid.element, "visible") or bool_attribute(grid.element, "dotsVisible")
+    return ruled or bool(numbering and bool_attribute(numbering.element, "visible"))
 
 
 def has_visible_grid(game_map: Map, board: LaidBoard) -> bool:
@@ -69,10 +62,11 @@ def paint_board(
 ) -> Image.Image:
     """Render part of a board, as its picture has it, whether or not the board lies reversed."""
     image = board.picture and pictures.region(board.picture, box, size)
-    image = image or Image.new("RGB", size, background(board)[:3])
+    colour = None if board.is_missing else parse_colour(board.element.get("color", ""))
+    image = image or Image.new("RGB", size, (colour or _PAPER)[:3])
     locator = game_map.locator(board)
+    own = [each for each in locator.zones if each.grid is not locator.background]
     for grid, zone in _grids(game_map, board):
-        own = [each for each in locator.zones if each.grid is not locator.background]
         _GridPainter(image, box, zone, [] if zone else own, board.is_missing).rule(grid)
     return image
 
@@ -86,20 +80,14 @@ class _GridPainter:
         """A ``bare`` board has lost its picture, and shows its grids in any case."""
         self._image, self._zone, self._holes, self._bare = image, zone, holes, bare
         self._scale = scale = image.width / (box[2] - box[0])
-        within = zone.box if zone else box
-        left, top = max(box[0], within[0]), max(box[1], within[1])
-        self._box = (left, top, min(box[2], within[2]), min(box[3], within[3]))
+        left, top, right, bottom = self._box = overlap(box, zone.box if zone else box)
         self._corner = int((left - box[0]) * scale), int((top - box[1]) * scale)
         self._origin = box[0] + self._corner[0] / scale, box[1] + self._corner[1] / scale
-        self._size = (
-            math.ceil((self._box[2] - left) * scale) + 1,
-            math.ceil((self._box[3] - top) * scale) + 1,
-        )
+        self._size = math.ceil((right - left) * scale) + 1, math.ceil((bottom - top) * scale) + 1
 
     def _at(self, point: XY) -> tuple[int, int]:
-        return round((point[0] - self._origin[0]) * self._scale), round(
-            (point[1] - self._origin[1]) * self._scale
-        )
+        (x, y), (left, top) = point, self._origin
+        return round((x - left) * self._scale), round((y - top) * self._scale)
 
     def _ink(self, mask: Image.Image, ink: Colour) -> None:
         for hole in self._holes:
@@ -115,12 +103,8 @@ class _GridPainter:
             return
         if isinstance(grid, RegionGrid):
             names = [((x, y + 12), name) for (x, y), name in grid.regions.items()]
-            self._write(
-                names,
-                number_attribute(grid.element, "fontSize", 9),
-                0,
-                _INK if self._bare else BLACK,
-            )
+            size = number_attribute(grid.element, "fontSize", 9)
+            self._write(names, size, 0, _INK if self._bare else BLACK)
             return
         columns, rows = grid.cells(self._box)
         if len(columns) * len(rows) <= MOST_CELLS:
@@ -129,10 +113,8 @@ class _GridPainter:
             self._numbers(grid, cells)
 
     def _lines(self, grid: CellGrid, cells: list[tuple[int, int]]) -> None:
-        lines, dots = (
-            self._bare or bool_attribute(grid.element, "visible"),
-            bool_attribute(grid.element, "dotsVisible"),
-        )
+        lines = self._bare or bool_attribute(grid.element, "visible")
+        dots = bool_attribute(grid.element, "dotsVisible")
         if not (lines or dots):
             return
         pen = ImageDraw.Draw(mask := Image.new("L", self._size))
@@ -143,24 +125,16 @@ class _GridPainter:
             if dots:
                 x, y = self._at(grid.centre(*cell))
                 pen.rectangle((x, y, x + width, y + width), strength)
-        self._ink(
-            mask, _FAINT if self._bare else parse_colour(grid.element.get("color", "")) or BLACK
-        )
+        colour = _FAINT if self._bare else parse_colour(grid.element.get("color", ""))
+        self._ink(mask, colour or BLACK)
 
     def _numbers(self, grid: CellGrid, cells: list[tuple[int, int]]) -> None:
-        if not (numbering := grid.numbering) or not (
-            self._bare or bool_attribute(numbering.element, "visible")
-        ):
+        numbering = grid.numbering
+        if not numbering or not (self._bare or bool_attribute(numbering.element, "visible")):
             return
-        size, across, down, angle = (
-            number_attribute(numbering.element, name, default)
-            for name, default in (
-                ("fontSize", 9),
-                ("hDrawOff", 0),
-                ("vDrawOff", 0),
-                ("rotateText", 0),
-            )
-        )
+        given = partial(number_attribute, numbering.element)
+        size, angle = given("fontSize", 9), given("rotateText", 0)
+        across, down = given("hDrawOff", 0), given("vDrawOff", 0)
         size = max(size, grid.dy / 6) if self._bare else size
         centred = bool(angle) or (isinstance(grid, HexGrid) and grid.lattice.sideways)
         cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
@@ -176,7 +150,7 @@ class _GridPainter:
             self._write(list(labels), size, angle, ink)
 
     def _write(self, labels: list[tuple[XY, str]], size: float, angle: float, ink: Colour) -> None:
-        """Each centred on its point. Thousands are made up of a few pairs of letters."""
+        """Write labels, each centred on its point. A few pairs of letters make thousands."""
         size = min(max(size * self._scale, 1), 200)
         mask = Image.new("L", self._size)
         cosine, sine = math.cos(math.radians(angle)), math.sin(math.radians(angle))
@@ -186,11 +160,9 @@ class _GridPainter:
             along = -sum(width for _, width in runs) / 2
             for glyphs, width in runs:
                 middle, along = along + width / 2, along + width
-                corner = (
-                    round(x + middle * cosine - glyphs.width / 2),
-                    round(y + middle * sine - glyphs.height / 2),
-                )
-                mask.paste(255, corner, glyphs)
+                left = round(x + middle * cosine - glyphs.width / 2)
+                top = round(y + middle * sine - glyphs.height / 2)
+                mask.paste(255, (left, top), glyphs)
         self._ink(mask, ink)
 
 
@@ -198,7 +170,6 @@ class _GridPainter:
 def _run(letters: str, size: float, angle: float) -> tuple[Image.Image, float]:
     width = font(size).getlength(letters)
     glyphs = Image.new("L", (math.ceil(width) + 2, math.ceil(1.3 * size)))
-    ImageDraw.Draw(glyphs).text(
-        (glyphs.width / 2, glyphs.height / 2), letters, 255, font(size), "mm"
-    )
+    middle = glyphs.width / 2, glyphs.height / 2
+    ImageDraw.Draw(glyphs).text(middle, letters, 255, font(size), "mm")
     return glyphs.rotate(-angle, Image.Resampling.BICUBIC, expand=True) if angle else glyphs, width

@@ -28,6 +28,7 @@ _GUTTER = 4
 _SHARP_PIXELS = 6_000_000
 _BATCH = 40
 _FAULTS = "faults"
+_Request = tuple[str, dict[str, Any]]
 
 
 class AtlasCell(NamedTuple):
@@ -50,10 +51,7 @@ def density(picture: Picture) -> float:
 
 
 def _raster_size(picture: Picture) -> tuple[int, int]:
-    width, height = (
-        max(round(side * density(picture)), 1) for side in (picture.width, picture.height)
-    )
-    return width, height
+    return rasters.scaled_size(picture.width, picture.height, density(picture))
 
 
 class ModuleRasters:
@@ -62,7 +60,7 @@ class ModuleRasters:
     def __init__(self, module: Module) -> None:
         self.module = module
         self._cache = RasterCache(module.raster_cache)
-        self._inliner = SvgInliner(module, self._inner)
+        self._inliner = SvgInliner(module, lambda svg: _rendered([_request(svg, 1000, 1000)])[0])
         self._locks: dict[str, Lock] = {}
 
     def kept(self, key: str, make: Callable[[], bytes]) -> bytes:
@@ -84,65 +82,32 @@ class ModuleRasters:
 
     def files(self, pictures: Iterable[Picture]) -> dict[str, bytes]:
         """Return each picture as a PNG, GIF or JPEG file, by its name."""
-        wanted = {each.name: each for each in pictures}
-        drawings = [name for name, each in wanted.items() if each.media_type == SVG]
-        found = {
-            key[4:]: data for key, data in self._cache.get([f"svg {n}" for n in drawings]).items()
-        }
-        missing = [wanted[name] for name in drawings if name not in found]
+        wanted = {f"svg {each.name}": each for each in pictures}
+        keys = [key for key, each in wanted.items() if each.media_type == SVG]
+        found = self._cache.get(keys)
+        missing, begun = [wanted[key] for key in keys if key not in found], []
         with ThreadPoolExecutor(worker_pool.MAX_WORKERS) as pool:
-            batches = [missing[at : at + _BATCH] for at in range(0, len(missing), _BATCH)]
             # Each batch is being drawn while the next is inlined.
-            begun = [
-                pool.submit(self._drawn, each, list(map(self._request, each))) for each in batches
-            ]
-            made = {name: data for each in begun for name, data in each.result().items()}
-        self._cache.put({f"svg {name}": data for name, data in made.items()})
+            for batch in (missing[at : at + _BATCH] for at in range(0, len(missing), _BATCH)):
+                inlined = [self._inliner.inline(e.name, self._inliner.data(e)) for e in batch]
+                begun.append(pool.submit(self._drawn, batch, [e or ("", False) for e in inlined]))
+        made = {f"svg {name}": data for each in begun for name, data in each.result().items()}
+        self._cache.put(made)
         found |= made
-        return {
-            name: found.get(name) or self.module.picture_data(each) for name, each in wanted.items()
-        }
+        return {e.name: found.get(key) or self.module.picture_data(e) for key, e in wanted.items()}
 
-    def _request(self, picture: Picture) -> tuple[str, bool, dict[str, Any]]:
-        inlined = self._inliner.inline(picture.name, self._inliner.data(picture))
-        svg, whole = inlined or ("", False)
-        width, height = _raster_size(picture)
-        options = rasters.font_options(svg, rasters.MODULE_FONT_FAMILY)
-        return svg, whole, options | {"width": width, "height": height, "dpi": 96}
-
-    def _drawn(
-        self, pictures: list[Picture], requests: list[tuple[str, bool, dict[str, Any]]]
-    ) -> dict[str, bytes]:
-        try:
-            made = worker_pool.run(
-                worker_process.svgs_to_png, [(svg, options) for svg, _, options in requests]
-            )
-        except worker_pool.DrawingError as error:
-            if len(pictures) > 1:  # One picture must not cost the others theirs.
-                alone = (self._drawn([a], [b]) for a, b in zip(pictures, requests, strict=True))
-                return {name: data for each in alone for name, data in each.items()}
-            made = [str(error)]
+    def _drawn(self, pictures: list[Picture], inlined: list[tuple[str, bool]]) -> dict[str, bytes]:
+        """Render pictures from their SVGs, each of which comes with whether it is whole."""
+        svgs = zip(pictures, inlined, strict=True)
+        made = _rendered([_request(svg, *_raster_size(each), dpi=96) for each, (svg, _) in svgs])
         files, faulty = {}, []
-        for picture, (_, whole, _), data in zip(pictures, requests, made, strict=True):
-            if not (whole and isinstance(data, bytes)):
+        for picture, (_, whole), data in zip(pictures, inlined, made, strict=True):
+            if not (whole and data):
                 faulty.append(picture.name)
-                data = rasters.encode_image(
-                    _plain(picture, data if isinstance(data, bytes) else None)
-                )
+                data = rasters.encode_image(_plain(picture, data))
             files[picture.name] = data
         self._note(faulty)
         return files
-
-    def _inner(self, svg: str) -> bytes | None:
-        options = rasters.font_options(svg, rasters.MODULE_FONT_FAMILY) | {
-            "width": 1000,
-            "height": 1000,
-        }
-        try:
-            (made,) = worker_pool.run(worker_process.svgs_to_png, [(svg, options)])
-        except worker_pool.DrawingError:
-            return None
-        return made if isinstance(made, bytes) else None
 
     def images(
         self, pictures: Iterable[Picture], scale: float = math.inf
@@ -151,35 +116,21 @@ class ModuleRasters:
         wanted, images = {each.name: each for each in pictures}, {}
         for name, data in self.files(wanted.values()).items():
             picture = wanted[name]
-            shrink = min(scale, density(picture))
-            size = max(round(picture.width * shrink), 1), max(round(picture.height * shrink), 1)
+            size = rasters.scaled_size(picture.width, picture.height, min(scale, density(picture)))
             if max(picture.width, picture.height) > 4 * SMALL:
-                image = self._region(picture, data, (0, 0, picture.width, picture.height), size)
+                image = _region(picture, data, (0, 0, picture.width, picture.height), size)
             else:
                 image = _decoded(data)
             self._note([] if image else [name])
             image = image or _plain(picture, None)
-            images[name] = (
-                image.resize(size, Image.Resampling.LANCZOS) if image.size != size else image
-            )
+            images[name] = image.resize(size, Image.Resampling.LANCZOS)
         return images
 
     def region(self, picture: Picture, box: Box, size: tuple[int, int]) -> Image.Image | None:
         """Return part of a picture of any size, resized. None if the picture cannot be drawn."""
-        image = self._region(picture, self.files([picture])[picture.name], box, size)
+        image = _region(picture, self.files([picture])[picture.name], box, size)
         self._note([] if image else [picture.name])
         return image
-
-    def _region(
-        self, picture: Picture, data: bytes, box: Box, size: tuple[int, int]
-    ) -> Image.Image | None:
-        try:
-            made = worker_pool.run(
-                worker_process.region, data, (picture.width, picture.height), box, size
-            )
-        except worker_pool.DrawingError:
-            return None
-        return Image.frombytes(made[0], size, made[1]) if made else None
 
     @cached_property
     def cells(self) -> dict[str, AtlasCell]:
@@ -213,19 +164,39 @@ def _decoded(data: bytes) -> Image.Image | None:
         return None
 
 
+def _request(svg: str, width: int, height: int, **options: object) -> _Request:
+    fonts = rasters.font_options(svg, rasters.MODULE_FONT_FAMILY)
+    return svg, fonts | {"width": width, "height": height, **options}
+
+
+def _rendered(requests: list[_Request]) -> list[bytes | None]:
+    """Render SVGs as PNGs, with None for one that cannot be drawn."""
+    try:
+        made = worker_pool.run(worker_process.svgs_to_png, requests)
+    except worker_pool.DrawingError:
+        # One picture must not cost the others theirs.
+        return [_rendered([each])[0] for each in requests] if len(requests) > 1 else [None]
+    return [each if isinstance(each, bytes) else None for each in made]
+
+
+def _region(picture: Picture, data: bytes, box: Box, size: tuple[int, int]) -> Image.Image | None:
+    whole = picture.width, picture.height
+    try:
+        made = worker_pool.run(worker_process.region, data, whole, box, size)
+    except worker_pool.DrawingError:
+        return None
+    return Image.frombytes(made[0], size, made[1]) if made else None
+
+
 @lru_cache(maxsize=32)
 def _body(size: tuple[int, int]) -> Image.Image:
-    drawing = tag(
-        "svg",
-        counters.draw_blank(counters.PLAIN, 46),
-        viewBox="-24 -24 49 49",
-        preserveAspectRatio="none",
-    )
+    blank = counters.draw_blank(counters.PLAIN, 46)
+    drawing = tag("svg", blank, viewBox="-24 -24 49 49", preserveAspectRatio="none")
     return rasters.svgs_to_images([(drawing, size)])[0].convert("RGBA")
 
 
 def _plain(picture: Picture, remains: bytes | None) -> Image.Image:
-    """A plain counter, with as much of a picture as could be drawn."""
+    """Draw a plain counter, with as much of a picture as could be drawn."""
     size = _raster_size(picture)
     if max(picture.width, picture.height) > 4 * SMALL:
         body = Image.new("RGBA", size if remains else (8, 8), counters.PLAIN)
@@ -237,12 +208,8 @@ def _plain(picture: Picture, remains: bytes | None) -> Image.Image:
 
 
 def _laid_out(pictures: Iterable[Picture]) -> dict[str, AtlasCell]:
-    """In rows, by height and then by name, since pictures of like names are used together."""
-    small = [
-        each
-        for each in pictures
-        if min(each.width, each.height) > 0 and max(each.width, each.height) <= SMALL
-    ]
+    """Lay small pictures in rows, by height and then name, since like names are used together."""
+    small = [each for each in pictures if 0 < each.width <= SMALL and 0 < each.height <= SMALL]
     cells, atlas, x, y, row = {}, 0, 0, 0, 0
     for picture in sorted(small, key=lambda each: -_raster_size(each)[1] // 32):
         width, height = (side + _GUTTER for side in _raster_size(picture))
@@ -250,8 +217,7 @@ def _laid_out(pictures: Iterable[Picture]) -> dict[str, AtlasCell]:
             x, y, row = 0, y + row, 0
         if y + height > ATLAS:
             atlas, x, y, row = atlas + 1, 0, 0, 0
-        cells[picture.name] = AtlasCell(
-            atlas, x, y, round(density(picture)), picture.width, picture.height
-        )
+        sharpness = round(density(picture))
+        cells[picture.name] = AtlasCell(atlas, x, y, sharpness, picture.width, picture.height)
         x, row = x + width, max(row, height)
     return cells

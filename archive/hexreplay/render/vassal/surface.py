@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
-from weakref import WeakKeyDictionary
+from functools import cache
 
 from markupsafe import Markup
 from PIL import Image
 
-from hexreplay.projections.line import InterpretedLine, projection
+from hexreplay.projections.line import InterpretedLine, projection, stored_projection
 from hexreplay.projections.redaction import BOOKKEEPING
 from hexreplay.render import counters
 from hexreplay.render.figures import Crop
-from hexreplay.render.surfaces import MAIN_MAP, MapSheet, PieceOffset, Spot, Surface
-from hexreplay.render.svg import PAPER, concat, path_data, tag, translate
+from hexreplay.render.surfaces import MAIN_MAP, MapSheet, PieceOffset, Spot, Surface, overlap
+from hexreplay.render.svg import concat, paper, path_data, placed, tag, translate
 from hexreplay.render.vassal import boards
 from hexreplay.render.vassal.art import Art, enlarge_board
 from hexreplay.render.vassal.pieces import PieceDrawing, centred_box, css_colour, draw_piece
@@ -37,10 +37,11 @@ _WHITE = (255, 255, 255, 255)
 MOST_HEXES = 20_000
 
 
-@projection
-def _extents(view: InterpretedLine) -> dict[str, tuple[int, int]]:
-    """Each map, with how far its pieces ever get, for a map that has no boards."""
+@stored_projection
+def _maps_and_pictures(view: InterpretedLine) -> tuple[dict[str, tuple[int, int]], list[str]]:
+    """Return how far pieces ever get on each map, and the pictures that boards and pieces name."""
     extents: dict[str, tuple[int, int]] = {}
+    module, names = view.module, set[str]()
     for event in (event for step in view.steps for event in step):
         if isinstance(event, ev.Moved | ev.Placed):
             point = event.path[-1] if isinstance(event, ev.Moved) else event.place
@@ -48,44 +49,51 @@ def _extents(view: InterpretedLine) -> dict[str, tuple[int, int]]:
                 right, bottom = extents.get(point.map, (0, 0))
                 if point.x >= right or point.y >= bottom:
                     extents[point.map] = (max(right, point.x), max(bottom, point.y))
-        elif isinstance(event, ev.MapLaid) and event.panels:
-            extents.setdefault(event.map, (0, 0))
-    return extents
+            if module and isinstance(event, ev.Placed) and event.source != BOOKKEEPING:
+                names.update(_pictures_of(event.counter.traits))
+        elif isinstance(event, ev.MapLaid):
+            if event.panels:
+                extents.setdefault(event.map, (0, 0))
+            laid = module.layout(event.map, event.panels) if module else ()
+            names.update(each.element.get("image", "") for each in laid)
+    return extents, sorted(filter(str.strip, names))
 
 
 @projection
 def _missing(view: InterpretedLine) -> list[str]:
-    """The pictures that the game's boards and pieces name, and the module does not have."""
+    """Return the pictures that the game needs, and the module does not have."""
     if not (module := view.module):
         return []
-    names, cells = set[str](), rasters_of(module).cells
-    for event in (event for step in view.steps for event in step):
-        if isinstance(event, ev.Placed) and event.source != BOOKKEEPING:
-            for _, trait in traits.read_traits(event.counter.traits):
-                if isinstance(trait, traits.Basic | traits.Layer):
-                    names.update(trait.images if isinstance(trait, traits.Layer) else [trait.image])
-        elif isinstance(event, ev.MapLaid):
-            names.update(
-                each.element.get("image", "") for each in module.layout(event.map, event.panels)
-            )
-    return sorted(
-        name for name in names - cells.keys() if name.strip() and not module.picture(name)
-    )
+    names, cells = _maps_and_pictures(view)[1], rasters_of(module).cells
+    return [name for name in names if name not in cells and not module.picture(name)]
+
+
+def _pictures_of(written: tuple[str, ...]) -> Iterator[str]:
+    for _, trait in traits.read_traits(written):
+        if isinstance(trait, traits.Basic | traits.Layer):
+            yield from trait.images if isinstance(trait, traits.Layer) else [trait.image]
 
 
 class ModuleSurface(Surface):
+    """A module's maps and pieces. There is no art without the module."""
+
+    needs_focus = True
+
     def __init__(self, view: InterpretedLine, art: Art | None) -> None:
-        """There is no art without a module."""
         assert isinstance(view.labels, VassalLabels)
         self._view, self._labels, self._art = view, view.labels, art
         self._maps = view.module.maps if view.module else {}
-        self._drawings: dict[Face, PieceDrawing] = {}
-        self._drawings_of = WeakKeyDictionary[Art, dict[Face, PieceDrawing]]()
-        self._measured = self._drawings if not art or art.for_measuring() is art else {}
+        self._measuring_art = art and art.for_measuring()
+        self._draw = cache(draw_piece)
 
     @property
     def maps(self) -> list[str]:
-        return list(_extents(self._view)) or [MAIN_MAP]
+        return list(_maps_and_pictures(self._view)[0]) or [MAIN_MAP]
+
+    def _least_size(self, name: str) -> tuple[int, int]:
+        """Return the size that holds a map's pieces, for a map that has no boards."""
+        right, bottom = _maps_and_pictures(self._view)[0].get(name, (0, 0))
+        return right + MARGIN, bottom + MARGIN
 
     def _lacking(self) -> list[str]:
         # Which pictures have been drawn, and so found faulty, could tell of a hidden piece.
@@ -111,7 +119,7 @@ class ModuleSurface(Surface):
         if not self._art or (art := self._art.scaled(scale)) is self._art:
             return self
         other = copy(self)
-        other._art, other._drawings = art, self._drawings_of.setdefault(art, {})
+        other._art = art
         return other
 
     def spot(self, place: Place) -> Spot | None:
@@ -121,28 +129,25 @@ class ModuleSurface(Surface):
         laid = self._maps[name].layout(board.maps.get(name)) if name in self._maps else []
         if len(laid) != 1 or not laid[0].is_missing:
             return laid
-        right, bottom = _extents(self._view).get(name, (0, 0))
-        return [enlarge_board(laid[0], right + MARGIN - laid[0].x, bottom + MARGIN - laid[0].y)]
+        right, bottom = self._least_size(name)
+        return [enlarge_board(laid[0], right - laid[0].x, bottom - laid[0].y)]
 
     def extent(self, name: str, board: Board) -> tuple[int, int]:
         if laid := self._boards(name, board):
             across, down = self._maps[name].padding
-            return max(a.x + a.width for a in laid) + across, max(
-                a.y + a.height for a in laid
-            ) + down
-        right, bottom = _extents(self._view).get(name, (0, 0))
-        return max(right + MARGIN, 600), max(bottom + MARGIN, 400)
+            right = max(each.x + each.width for each in laid)
+            return right + across, max(each.y + each.height for each in laid) + down
+        right, bottom = self._least_size(name)
+        return max(right, 600), max(bottom, 400)
 
     def _in_sight(self, name: str, board: Board, crop: Crop) -> Iterator[tuple[LaidBoard, Box]]:
-        """Each board that a crop shows, with that part of it, in the map's pixels."""
-        left, top, width, height = crop
+        """Yield each board that a crop shows, with that part of it, in the map's pixels."""
+        x, y, width, height = crop
         for each in self._boards(name, board):
-            right, bottom = (
-                min(left + width, each.x + each.width),
-                min(top + height, each.y + each.height),
-            )
-            if right - max(left, each.x) >= 1 and bottom - max(top, each.y) >= 1:
-                yield each, (max(left, each.x), max(top, each.y), right, bottom)
+            whole = (each.x, each.y, each.x + each.width, each.y + each.height)
+            left, top, right, bottom = box = overlap((x, y, x + width, y + height), whole)
+            if right - left >= 1 and bottom - top >= 1:
+                yield each, box
 
     def _is_numbered(self, name: str, board: Board) -> bool:
         """Whether the module shows where the hexes are: by a picture, or by a grid of its own."""
@@ -156,22 +161,14 @@ class ModuleSurface(Surface):
         width, height = self.extent(name, board)
         if not self._art or not self._is_numbered(name, board):
             grid = self._labels.grids.of((name, board.maps.get(name)))
-            document = tag("rect", width=width, height=height, rx=6, fill=PAPER)
-            return MapSheet(
-                width,
-                height,
-                concat([document, *(_fitted_lines(grid, width, height) if grid else ())]),
-            )
+            return MapSheet(width, height, paper(width, height) + _fitted(grid, width, height))
         game_map = self._maps[name]
-        parts = [
-            tag("rect", width=width, height=height, fill=css_colour(game_map.background or _WHITE))
-        ]
+        colour = css_colour(game_map.background or _WHITE)
+        parts = [tag("rect", width=width, height=height, fill=colour)]
         for each, box in self._in_sight(name, board, crop or (0, 0, width, height)):
             face = self._art.board(game_map, each, _on_the_board(each, box))
             x, y = each.turned(0, 0)
-            parts.append(
-                tag("g", face, transform=translate(each.x + x, each.y + y, 180 * each.reversed))
-            )
+            parts.append(placed(each.x + x, each.y + y, face, angle=180 * each.reversed))
         return MapSheet(width, height, concat(parts))
 
     def backdrop(self, name: str, board: Board, crop: Crop, size: tuple[int, int]) -> Image.Image:
@@ -192,19 +189,16 @@ class ModuleSurface(Surface):
         return image
 
     def prepare(self, pieces: Iterable[Piece], board: Board) -> None:
-        if self._art and self._measured is not self._drawings:
-            self._art.prepare(
-                name for piece in pieces for name in self._labels.face(piece, board).images
-            )
+        if self._art:
+            faces = (self._labels.face(piece, board) for piece in pieces)
+            self._art.prepare(name for face in faces for name in face.images)
 
     def external_state(self, piece: Piece, board: Board) -> Face | None:
         face = self._labels.face(piece, board)
         return face if face.outside else None
 
     def _measure(self, face: Face) -> PieceDrawing:
-        if (found := self._measured.get(face)) is None:
-            found = self._measured[face] = draw_piece(face, self._art and self._art.for_measuring())
-        return found
+        return self._draw(face, self._measuring_art)
 
     def size(self, piece: Piece) -> float:
         return self._measure(self._labels.face(piece)).size
@@ -230,69 +224,53 @@ class ModuleSurface(Surface):
             layer = 2 * game_map.layer(face.layer) if game_map else 0
             if place in board.decks:
                 shift = 2 * max(index - max(len(pieces) - DEEPEST_IN_A_DECK, 0), 0)
-                placings.append(
-                    PieceOffset(
-                        shift, -shift, index + 1, 2 * game_map.layer("") + 1 if game_map else 1
-                    )
-                )
+                layer = 2 * game_map.layer("") if game_map else 0
+                placings.append(PieceOffset(shift, -shift, index + 1, layer + 1))
             elif not face.stacks:
                 placings.append(PieceOffset(0, 0, 0, layer))
             else:
-                left, top, right, bottom = (
-                    self._measure(face).box if len(pieces) > 1 else (0, 0, 0, 0)
-                )
+                left, top, right, bottom = self._measure(face).box if pieces[1:] else (0, 0, 0, 0)
                 x = left if across > 0 else right if across < 0 else 0
                 y = bottom if up > 0 else top if up < 0 else 0
                 first_x, first_y = corners.setdefault(layer, (x, y))
                 steps = heights[layer] if not game_map or game_map.stacks else 0
                 heights[layer] += 1
-                shifts = (
-                    (first_x - x + steps * across, first_y - y - steps * up) if steps else (0, 0)
-                )
-                placings.append(PieceOffset(shifts[0], shifts[1], heights[layer], layer + 1))
+                x, y = (first_x - x + steps * across, first_y - y - steps * up) if steps else (0, 0)
+                placings.append(PieceOffset(x, y, heights[layer], layer + 1))
         return placings
 
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
         face = self._labels.face(piece, board)
-        if (drawing := self._drawings.get(face)) is None:
-            drawing = self._drawings[face] = draw_piece(face, self._art)
+        drawing = self._draw(face, self._art)
+        svg, size = drawing.svg, drawing.size
         if not (piece.concealment or condition):
-            return drawing.svg
-        parts, size = [drawing.svg], drawing.size
+            return svg
         if piece.concealment == "masked" and self._art and (back := self._art.size(face.back)):
             # A reviewer sees the face, with a corner of what the opponent saw laid over it.
             corner = self._art.image(face.back, centred_box(back))
-            parts.append(tag("g", corner, transform=f"{translate(size / 3, size / 3)} scale(.5)"))
+            svg += tag("g", corner, transform=f"{translate(size / 3, size / 3)} scale(.5)")
         if piece.concealment == "invisible":
-            parts = [tag("g", *parts, opacity="0.55")]
+            svg = tag("g", svg, opacity="0.55")
         word = {"invisible": "hidden", "masked": "face down"}.get(piece.concealment, condition)
-        return concat(
-            [
-                *parts,
-                tag("g", counters.draw_tab(word), transform=f"scale({size / counters.SIZE:.2f})"),
-            ]
-        )
+        scale = f"scale({size / counters.SIZE:.2f})"
+        return svg + tag("g", counters.draw_tab(word), transform=scale)
 
 
 def _on_the_board(board: LaidBoard, box: Box) -> Box:
-    """A box of the map's pixels, in those of a board's picture."""
-    left, top, right, bottom = (
-        box[0] - board.x,
-        box[1] - board.y,
-        box[2] - board.x,
-        box[3] - board.y,
-    )
+    """Convert a box of the map's pixels to those of a board's picture."""
+    left, right = box[0] - board.x, box[2] - board.x
+    top, bottom = box[1] - board.y, box[3] - board.y
     if board.reversed:
         return board.width - right, board.height - bottom, board.width - left, board.height - top
     return left, top, right, bottom
 
 
-def _fitted_lines(grid: FittedGrid, width: int, height: int) -> list[Markup]:
-    """A grid that was fitted to the pieces, with its numbers where they are known."""
+def _fitted(grid: FittedGrid | None, width: int, height: int) -> Markup:
+    """Draw a grid that was fitted to the pieces, with its numbers where they are known."""
+    if not grid or width * height > MOST_HEXES * grid.lattice.dx * grid.lattice.dy:
+        return Markup()
     lattice = grid.lattice
     stride = int(min(lattice.dx, lattice.dy) / 3)
-    if width * height > MOST_HEXES * lattice.dx * lattice.dy:
-        return []
     probes = ((x, y) for x in range(0, width, stride) for y in range(0, height, stride))
     cells = sorted({cell for probe in probes if (cell := lattice.cell(*probe))})
     outlines = path_data((lattice.corners(*cell) for cell in cells), closed=True)
@@ -304,4 +282,4 @@ def _fitted_lines(grid: FittedGrid, width: int, height: int) -> list[Markup]:
     )
     mesh = tag("path", d=outlines, fill="none", stroke="#cdc3a8")
     style = {"font_size": lattice.dy / 6, "text_anchor": "middle", "fill": "#5f553f"}
-    return [tag("svg", mesh, tag("g", *numbers, **style), width=width, height=height)]
+    return tag("svg", mesh, tag("g", *numbers, **style), width=width, height=height)

@@ -7,7 +7,7 @@ from markupsafe import Markup
 from hexreplay.render import hexmap
 from hexreplay.render.hex_geometry import SIDE, centre, corners, sheet_size
 from hexreplay.render.surfaces import Spot, bounds, crop_around
-from hexreplay.render.svg import INK, concat, format_view_box, path_data, tag
+from hexreplay.render.svg import INK, format_view_box, path_data, tag
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.titledata.scenarios import Scenario
@@ -30,6 +30,6 @@ def draw_heat(title: Title, scenario: Scenario, heat: Mapping[Hex, int], label: 
         spots.append(Spot("", *centre(grid, where)))
     box = bounds(spots, 2 * SIDE) if spots else (0, 0, *sheet_size(grid))
     crop = format_view_box(crop_around(box, sheet_size(grid), LEAST_VIEW))
-    body = concat(hexmap.draw_map(title.map, ground, outline))
+    body = hexmap.with_grid(hexmap.draw_map(title.map, ground, outline), grid)
     body += tag("g", *hexes, fill=HEAT, stroke=INK, stroke_opacity="0.3", class_="heat")
     return tag("svg", body, viewBox=crop, role="img", aria_label=label)

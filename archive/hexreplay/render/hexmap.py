@@ -29,8 +29,14 @@ def draw_map(game_map: Map, ground: MapState, outline: MapOutline) -> tuple[Mark
     return concat(under), concat(_draw_landmarks(grid, _landmarks(game_map, outline))), names
 
 
+def with_grid(layers: Sequence[Markup], grid: Grid, crop: Crop | None = None) -> Markup:
+    """Put the layers that ``draw_map`` gives together with the grid."""
+    (under, landmarks, names), (mesh, numbers) = layers, _draw_grid(grid, crop)
+    return concat([under, mesh, landmarks, numbers, names])
+
+
 @lru_cache(maxsize=16)
-def draw_grid(grid: Grid, crop: Crop | None) -> tuple[Markup, Markup]:
+def _draw_grid(grid: Grid, crop: Crop | None) -> tuple[Markup, Markup]:
     """Draw the lines and the numbers of the hexes that a crop shows."""
     left, top, width, height = crop or (0, 0, *sheet_size(grid))
     rim = hex_geometry.SIDE

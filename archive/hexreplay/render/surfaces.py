@@ -14,7 +14,7 @@ from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render import counters, hex_geometry, hexmap, rasters
 from hexreplay.render.figures import Crop
-from hexreplay.render.svg import FONT, INK, PAPER, concat, format_view_box, stroke, tag
+from hexreplay.render.svg import FONT, INK, PAPER, format_view_box, stroke, tag
 from hexreplay.vassal.traits import Box
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import XY
@@ -215,9 +215,7 @@ class TitleSurface(Surface):
             art = hexmap.draw_scan(grid, scan, self._scan_url(scan.file))
         else:
             draw = partial(hexmap.draw_map, self._setup.map, self._ground, self._outline)
-            under, landmarks, names = self._view.remembered("drawn map", draw)
-            mesh, numbers = hexmap.draw_grid(grid, crop)
-            art = concat([under, mesh, landmarks, numbers, names])
+            art = hexmap.with_grid(self._view.remembered("drawn map", draw), grid, crop)
         return MapSheet(*hex_geometry.sheet_size(grid), art)
 
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:

@@ -181,3 +181,10 @@ def test_vassal_games_take_part_as_far_as_their_data_allows(cli, client, file):
 def test_an_empty_archive_says_what_to_do(client, path, status, words):
     answer = client.get(path)
     assert (answer.status_code, words in answer.text) == (status, True)
+
+
+def test_the_fighting_is_shaded_on_the_map_itself(archive, client):
+    season(archive)
+    page = client.get(SCENARIO).text
+    drawing = page[page.index("The map, shaded") : page.index('class="heat"')]
+    assert ('<pattern id="terrain-sand"' in drawing, ">1811</text>" in drawing) == (True, True)

@@ -35,8 +35,12 @@ class Reference(NamedTuple):
     """Several, where a name fits a unit of each side."""
 
 
+_Href = Callable[[Reference], str] | None
+"""Gives the address that a reference leads to."""
+
+
 def _any_of(names: Iterable[str], depth: int = 3) -> str:
-    """A pattern for the longest name that fits. It branches on the first letters, for speed."""
+    """Return a pattern for the longest name that fits. For speed, it branches on first letters."""
     if not depth:
         return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     groups = groupby(sorted(names, reverse=True), lambda name: name[:1])
@@ -72,7 +76,7 @@ def split_references(
             yield part, None
 
 
-def _attributes(found: Reference, href: Callable[[Reference], str] | None) -> dict[str, str]:
+def _attributes(found: Reference, href: _Href) -> dict[str, str]:
     data = {f"data-{found.kind}": "\n".join(found.targets)}
     if found.kind != "at":
         return {"class": "ref", "href": href(found) if href else "#", **data}
@@ -81,12 +85,9 @@ def _attributes(found: Reference, href: Callable[[Reference], str] | None) -> di
 
 
 def _linked(
-    tokens: list[Token],
-    view: InterpretedLine,
-    href: Callable[[Reference], str] | None,
-    line: LineId | None,
+    tokens: list[Token], view: InterpretedLine, href: _Href, line: LineId | None
 ) -> list[Token]:
-    """An inline token's children, with a link round each reference that is not in one already."""
+    """Return an inline token's children, with a link round each reference that is not in one."""
     result, depth = [], 0
     for token in tokens:
         depth += token.nesting if token.tag == "a" else 0
@@ -103,10 +104,7 @@ def _linked(
 
 
 def render_markdown(
-    text: str,
-    view: InterpretedLine | None = None,
-    href: Callable[[Reference], str] | None = None,
-    line: LineId | None = None,
+    text: str, view: InterpretedLine | None = None, href: _Href = None, line: LineId | None = None
 ) -> Markup:
     """Render Markdown. HTML typed into it stays text, and no picture is fetched from anywhere."""
     tokens = MARKDOWN.parse(text)

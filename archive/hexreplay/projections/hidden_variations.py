@@ -25,15 +25,10 @@ def view_without(whole: InterpretedLine, hidden: frozenset[LineId]) -> Interpret
 
 
 def notebook_without(whole: Notebook, hidden: Set[LineId]) -> Notebook:
-    """It has no history either, which holds what was removed."""
+    """Return the notes without those on hidden lines, or the history of what was removed."""
     shown = copy(whole)
     shown.records = []
-    shown.notes = {
-        k: note for k, note in whole.notes.items() if line_of_step(note.step) not in hidden
-    }
-    shown.accepted = {
-        key: each
-        for key, each in whole.accepted.items()
-        if line_of_step(each.step or "") not in hidden
-    }
+    notes, accepted = whole.notes.items(), whole.accepted.items()
+    shown.notes = {k: note for k, note in notes if line_of_step(note.step) not in hidden}
+    shown.accepted = {k: a for k, a in accepted if line_of_step(a.step or "") not in hidden}
     return shown

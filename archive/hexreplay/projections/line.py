@@ -231,7 +231,7 @@ class InterpretedLine:
         return self.restricted_to() if self.hides else self
 
     def _redacted(self, viewer: str, restricted: bool) -> "InterpretedLine":
-        """It is interpreted from the redacted steps alone, so nothing in it can tell more."""
+        """Return a line that is interpreted from the redacted steps alone, so tells no more."""
 
         def redact() -> InterpretedLine:
             steps = redaction.redacted_steps(self.interpreter.stated, self.secrets, viewer)

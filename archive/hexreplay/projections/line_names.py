@@ -9,7 +9,7 @@ from hexreplay_engine.model.game import Line, LineId
 
 
 def _last_in_common(view: InterpretedLine, line: LineId, step: int) -> int:
-    """The last step, up to a given one, that a line shares with the view's; -1 if none."""
+    """Return the last step, up to a given one, that a line shares with the view's; -1 if none."""
     game, step = view.game, min(step, view.last)
     while step >= 0:
         owners = {game.owner(step, line), game.owner(step, view.line)}
@@ -48,5 +48,5 @@ def describe_first_order(view: InterpretedLine, line: Line) -> str:
 def note_subject(note: Note, view: InterpretedLine) -> str:
     """Return the name of the unit or hex that a note is about, if any."""
     piece = view.board().pieces.get(note.unit) if note.unit else None
-    unit = f"{view.labels.side(piece)} {view.labels.name(piece)}".strip() if piece else note.unit
+    unit = view.full_name(piece) if piece else note.unit
     return unit or (note.hex and f"Hex {note.hex}")

@@ -15,7 +15,7 @@ class NameIndex:
     def __init__(
         self, steps: Sequence[ev.Step], labels: Labels, grid: Grid | None, last: Board
     ) -> None:
-        self._labels, self._typed, self._last = labels, bool(grid), last
+        self._labels, self._has_grid, self._last = labels, bool(grid), last
         self.hexes: dict[Hex, Place] = {label: label for label in grid.hexes} if grid else {}
         """With no grid, the hexes are those that a piece has stood in."""
         self._on_maps: dict[tuple[Hex, str], Place] = {}
@@ -26,22 +26,17 @@ class NameIndex:
                 seen.clear()
             elif isinstance(event, ev.Placed | ev.Moved):
                 place = event.place if isinstance(event, ev.Placed) else event.path[-1]
-                if (
-                    place not in seen
-                    and isinstance(place, Point)
-                    and (label := labels.hex(place, board))
-                ):
+                is_new = place not in seen
+                seen.add(place)
+                if is_new and isinstance(place, Point) and (label := labels.hex(place, board)):
                     self.hexes.setdefault(label, place)
                     self._on_maps.setdefault((label, place.map), place)
-                seen.add(place)
 
     def place_of(self, label: Hex, on_map: str = "") -> Place | None:
         """Return where a hex is. Several maps may have a hex of one label."""
-        return (
-            self._on_maps.get((label, on_map))
-            if on_map and not self._typed
-            else self.hexes.get(label)
-        )
+        if on_map and not self._has_grid:
+            return self._on_maps.get((label, on_map))
+        return self.hexes.get(label)
 
     @cached_property
     def units(self) -> dict[str, list[PieceId]]:
@@ -56,4 +51,4 @@ class NameIndex:
         full = self._labels.name(piece)
         names = {full, re.sub(r" \([\d/-]+\)$", "", full)}
         names |= {f"{self._labels.side(piece)} {name}".strip() for name in names}
-        return names | ({piece.id} if self._typed else set())
+        return names | ({piece.id} if self._has_grid else set())

@@ -74,10 +74,8 @@ def place_notes(
             elsewhere.append(note)
     for note in uncopied_notes(elsewhere, notebook, successors):
         step, struck_out = successors.current(note.step)
-        if (
-            successors.is_hidden(split_step_id(note.step)[0])
-            or (number := view.number(step)) is None
-        ):
+        number, line = view.number(step), split_step_id(note.step)[0]
+        if number is None or successors.is_hidden(line):
             continue
         if struck_out:  # A judgement or an arrow would seem to be about the step before.
             yield PlacedNote(replace(shown(note), glyph="", shapes=()), number, "struck out")

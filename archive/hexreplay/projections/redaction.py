@@ -101,25 +101,15 @@ class _Redactor:
         self._made = 0
 
     def _concealment(self, unit: PieceId) -> Concealment:
-        truth, viewer = self._truth, self._viewer
+        truth, viewer, secrets = self._truth, self._viewer, self._secrets
         piece, place = truth.pieces[unit], truth.pieces[unit].place
-        if isinstance(place, Point) and viewer not in self._secrets.private_maps.get(
-            place.map, (viewer,)
-        ):
-            return "invisible"
         own = piece.concealment if piece.owner != viewer else ""
-        if (
-            own != "invisible"
-            and isinstance(place, Point)
-            and truth.decks.get(place) == "face-down"
-        ):
-            return "masked"
-        if (
-            self._secrets.covered_stacks
-            and piece.hex
-            and piece.side != viewer
-            and not piece.concealment
-        ):
+        if isinstance(place, Point):
+            if viewer not in secrets.private_maps.get(place.map, (viewer,)):
+                return "invisible"
+            if own != "invisible" and truth.decks.get(place) == "face-down":
+                return "masked"
+        if secrets.covered_stacks and piece.hex and piece.side != viewer and not piece.concealment:
             return "" if truth.stacks[piece.hex][-1] == unit else "masked"
         return own
 
@@ -143,19 +133,15 @@ class _Redactor:
         for unit in (each for each in now if before[each] == "masked" and not now[each]):
             events += self._shown(earlier.get(unit) or truth.pieces[unit])
             before[unit] = ""
-        events += (each for event in step for each in self._told(event, before, now))
+        events += (each for event in step for each in self._as_seen(event, before, now))
         changed = [unit for unit in now if before[unit] != now[unit]]
         for unit in changed:
             events += self._swapped(truth.pieces[unit], before[unit], now[unit])
         self._hidden |= now
         decks = [truth.at(place) for place in places if truth.decks.get(place) == "face-down"]
         events += (event for cards in decks for event in self._dealt_anew(cards))
-        if (
-            changed
-            or decks
-            or self._secrets.covered_stacks
-            or any(e.source is BOOKKEEPING for e in events)
-        ):
+        swapped = changed or any(event.source is BOOKKEEPING for event in events)
+        if swapped or decks or self._secrets.covered_stacks:
             orders = (self._seen(truth.stacks[place], self._hidden) for place in places)
             events += (ev.Stacked(order, source=BOOKKEEPING) for order in orders if len(order) > 1)
         return tuple(events or (ev.Acted("nothing", source=event.source) for event in step[:1]))
@@ -174,33 +160,28 @@ class _Redactor:
             if hidden.get(unit) != "invisible"
         )
 
-    def _told(
+    def _as_seen(
         self, event: ev.Event, before: Mapping[PieceId, str], now: Mapping[PieceId, str]
     ) -> Iterator[ev.Event]:
-        """As much of an event as could be seen."""
+        """Yield as much of an event as could be seen."""
         units = ev.pieces_in(event)
         hidden = {unit: "invisible" if now[unit] == "invisible" else before[unit] for unit in units}
         if isinstance(event, ev.Said) and event.report:
             return  # VASSAL's own reports may name a piece that its player was hiding.
         if isinstance(event, ev.Stacked) and event.deck == "face-down":
             return
-        if (
-            isinstance(event, ev.Acted)
-            and self._secrets.actions.get(event.action, self._viewer) != self._viewer
-        ):
+        doer = self._secrets.actions.get(event.action) if isinstance(event, ev.Acted) else None
+        if isinstance(event, ev.Acted) and doer not in (None, self._viewer):
             yield replace(event, pieces=(), where=(), detail="in secret")
         elif not any(hidden[unit] or now[unit] for unit in units):
             yield event
         elif isinstance(event, ev.Moved | ev.Stacked | ev.CombatDeclared | ev.SupportGiven):
-            lists: dict[str, Any] = {
-                name: self._seen(getattr(event, name), hidden)
-                for name in _LISTS
-                if hasattr(event, name)
-            }
-            if lists.get("pieces") or lists.get("defenders") or getattr(event, "ground", ()):
-                yield replace(
-                    event, **lists, **({"stack": ""} if isinstance(event, ev.Stacked) else {})
-                )
+            names = (name for name in _LISTS if hasattr(event, name))
+            seen: dict[str, Any] = {n: self._seen(getattr(event, n), hidden) for n in names}
+            if isinstance(event, ev.Stacked):
+                seen["stack"] = ""
+            if seen.get("pieces") or seen.get("defenders") or getattr(event, "ground", ()):
+                yield replace(event, **seen)
         elif isinstance(event, ev.Placed) and hidden[units[0]] == "masked":
             yield ev.Moved(self._seen(units, hidden), (event.place,), source=event.source)
         elif isinstance(event, ev.Eliminated) and hidden[event.piece] != "invisible":
@@ -232,7 +213,7 @@ class _Redactor:
 
 
 def _strength(piece: Piece) -> int:
-    """A typed log gives no order to a stack, so its strongest unit is taken to be on top."""
+    """Return a unit's first factor. A log gives a stack no order, so the strongest is on top."""
     figure = re.match(r"\d+", piece.factors or piece.counter.factors)
     return int(figure[0]) if figure else -1
 
@@ -256,10 +237,8 @@ def redacted_game(game: Game, line: LineId, steps: Sequence[ev.Step]) -> Game:
     while end or not lines:
         whole = game.lines[name]
         first = min(whole.first_step, end)
-        parent = whole.parent if first else None
-        lines[name] = copy_with(
-            whole, parent=parent, first_step=first, steps=tuple(steps[first:end])
-        )
+        parent, own = whole.parent if first else None, tuple(steps[first:end])
+        lines[name] = copy_with(whole, parent=parent, first_step=first, steps=own)
         end, name = first, whole.parent or name
     lines.setdefault(game.main, Line(game.main, None, 0, tuple(steps[:1])))
     return copy_with(game, lines=lines)

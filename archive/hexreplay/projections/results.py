@@ -106,7 +106,7 @@ def _normalize(text: str) -> str:
 
 
 def _with_sides(text: str, sides: Sequence[str], other_names: Sequence[tuple[str, str]]) -> str:
-    """The text with each side's names replaced by its number. One that two share is left."""
+    """Replace each side's names in a text by its number. One that two share is left."""
     meanings: dict[str, set[int]] = {}
     for side, name in (*((side, side) for side in sides), *other_names):
         if side in sides and (spelling := _normalize(name).strip()) and spelling in text:
@@ -121,12 +121,10 @@ def _with_sides(text: str, sides: Sequence[str], other_names: Sequence[tuple[str
 
 
 def _clauses(text: str) -> Iterator[tuple[str, dict[str, str | None]]]:
-    """Each clause's kind and the sides that it names. The last is "unknown" if it fits no form."""
+    """Yield each clause's kind and the sides that it names, until one fits no form."""
     at = 0
     while at < len(text):
-        fits = [
-            (kind, found) for kind, form in _FORMS if (found := _compiled(form).match(text, at))
-        ]
+        fits = [(kind, fit) for kind, form in _FORMS if (fit := _compiled(form).match(text, at))]
         if not fits:
             yield "unknown", {}
             return
@@ -164,11 +162,8 @@ def read_result(
     if says_unfinished(result.lower().replace("abandoned", "unfinished")):
         return UNFINISHED
     text = _normalize(result)
-    return (
-        _parse_result(text, ())
-        or _parse_result(_with_sides(text, sides, other_names), sides)
-        or UNCLEAR
-    )
+    read = _parse_result(text, ()) or _parse_result(_with_sides(text, sides, other_names), sides)
+    return read or UNCLEAR
 
 
 def plain_wording(result: GameResult) -> str:

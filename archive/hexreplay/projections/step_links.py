@@ -56,9 +56,8 @@ def comment_text_on(view: InterpretedLine, text: str) -> str:
     if "#" not in text or len(view.game.lines) == 1 or view.viewer:
         return text
     successors = successors_of(view)
-    return renumber_for_line(
-        text, successors.comment_lines.get(text, view.line), view.line, successors
-    )
+    source = successors.comment_lines.get(text, view.line)
+    return renumber_for_line(text, source, view.line, successors)
 
 
 def note_text_on(line: LineId, note: Note, notebook: Notebook, successors: Successors) -> str:
@@ -72,16 +71,14 @@ def text_of_version(line: LineId, version: int, notebook: Notebook, successors: 
     text = record.note.text
     if "#" not in text:
         return text
-    if record.line:
-        return renumber_for_line(text, record.line, line, successors)
-    source = _line_at_the_time(version, notebook, successors)
-    return renumber_for_line(
-        _with_struck_steps(version, notebook, successors), source, line, successors
-    )
+    if not record.line:
+        text = _with_struck_steps(version, notebook, successors)
+    source = record.line or _line_at_the_time(version, notebook, successors)
+    return renumber_for_line(text, source, line, successors)
 
 
 def _line_at_the_time(version: int, notebook: Notebook, successors: Successors) -> LineId:
-    """For a record that names no line: the main line of its day, if its step is on that."""
+    """Return the line of a record that names none: its day's main line, if its step is on that."""
     step = notebook.note_record(version).note.step
     main = notebook.main_line_at(version) if len(successors.mains) > 1 else None
     known = main in successors.game.lines
@@ -106,7 +103,7 @@ def _is_made_from(note: Note, earlier: Note) -> bool:
 
 
 def _with_struck_steps(version: int, notebook: Notebook, successors: Successors) -> str:
-    """A record that names no line may be a copy, in which a struck-out step kept its old number."""
+    """Return the text of a record that names no line, mending a copy's links to struck steps."""
     note = first = notebook.note_record(version).note
     if len(successors.mains) == 1:
         return note.text

@@ -3,12 +3,12 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
+from functools import cache
 from itertools import takewhile
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from hexreplay.projections.caching import locked_cached_property
-from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.line import InterpretedLine, projection
 from hexreplay.store import games
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Game, Line, LineId, StepId
@@ -43,17 +43,15 @@ class Successors:
 
     def __init__(self, game: Game) -> None:
         self.game = game
-        replaced = (
-            e for e in game.lines.values() if e.kind == "superseded" and not is_variation(e)
-        )
-        self.mains = [*(line.id for line in replaced), game.main]
+        replaced = (line for line in game.lines.values() if line.kind == "superseded")
+        self.mains = [*(line.id for line in replaced if not is_variation(line)), game.main]
         """Every line that has been the main one, the earliest first."""
-        self._numbers: dict[int, dict[int, int]] = {}
+        self._renumbering = cache(self._match_with_next)
         self._copies = dict(self._copied_variations())
         self._originals = {copy: line for line, copy in self._copies.items()}
 
     def _copied_variations(self) -> Iterator[tuple[LineId, LineId]]:
-        """A correction opens its copies straight after its own line, in their originals' order."""
+        """Yield each variation with its copy. Copies follow a correction's line, in order."""
         lines = list(self.game.lines.values())
         waiting: list[Line] = []
         for at, line in enumerate(lines):
@@ -76,9 +74,8 @@ class Successors:
 
     def home(self, step: StepId) -> LineId:
         """Return the last main line that passed through a step, or else the step's own line."""
-        return next(
-            (e for e in reversed(self.mains) if self.is_on(step, e)), split_step_id(step)[0]
-        )
+        passing = (line for line in reversed(self.mains) if self.is_on(step, line))
+        return next(passing, split_step_id(step)[0])
 
     def is_replaced(self, step: StepId) -> bool:
         return self.game.lines[self.home(step)].kind == "superseded"
@@ -99,16 +96,14 @@ class Successors:
     def is_hidden(self, line: LineId) -> bool:
         return any(self.game.lines[each].hidden for each in (line, self.current_line(line)))
 
-    def _renumbering(self, index: int) -> dict[int, int]:
-        """For the steps that one main line does not share with the next, their numbers there."""
-        if index not in self._numbers:
-            game, (old, new) = self.game, self.mains[index : index + 2]
-            first = game.last_shared(old, new) + 1
-            corrected = game.header.vassal is None and game.lines[new].reason != games.CORRECTION
-            match = _match_corrected if corrected else _match_by_content
-            pairs = match(game.steps(old)[first:], game.steps(new)[first:])
-            self._numbers[index] = {0: 0} | {first + was: first + now for was, now in pairs}
-        return self._numbers[index]
+    def _match_with_next(self, index: int) -> dict[int, int]:
+        """Return the numbers on the next main line of the steps that one does not share with it."""
+        game, (old, new) = self.game, self.mains[index : index + 2]
+        first = game.last_shared(old, new) + 1
+        corrected = game.header.vassal is None and game.lines[new].reason != games.CORRECTION
+        match = _match_corrected if corrected else _match_by_content
+        pairs = match(game.steps(old)[first:], game.steps(new)[first:])
+        return {0: 0} | {first + was: first + now for was, now in pairs}
 
     def _in_copy(self, number: int, line: LineId, other: LineId) -> StepId | None:
         lines = self.game.lines
@@ -142,9 +137,9 @@ class Successors:
     def current(self, step: StepId) -> CurrentStep:
         """Return the step that has taken a step's place or, if none has, the one before it."""
         struck_out = False
-        while self.is_replaced(step := self.versions(step)[-1]) and (
-            number := split_step_id(step)[1]
-        ):
+        while self.is_replaced(step := self.versions(step)[-1]):
+            if not (number := split_step_id(step)[1]):
+                break
             step, struck_out = self.game.step_id(number - 1, self.home(step)), True
         return CurrentStep(step, struck_out)
 
@@ -162,9 +157,8 @@ class Successors:
     def stale_numbers(self, step: StepId) -> set[int]:
         """Return what a struck-out step's number becomes, if taken for the next line's own."""
         numbers, home = [split_step_id(step)[1]], self.home(step)
-        for index in (
-            range(self.mains.index(home), len(self.mains) - 1) if home in self.mains else ()
-        ):
+        first = self.mains.index(home) if home in self.mains else len(self.mains)
+        for index in range(first, len(self.mains) - 1):
             numbers.append(self._renumbering(index).get(numbers[-1], numbers[-1]))
         return set(numbers)
 
@@ -203,7 +197,7 @@ def _match_corrected(old: Sequence[ev.Step], new: Sequence[ev.Step]) -> Iterator
 
 
 def _runs_on(source: ev.Source, following: ev.Source) -> bool:
-    """A step that is corrected twice may look like the first of the orders typed in its place."""
+    """Whether one order follows another in a file, as when a step is corrected twice."""
     return source.file == following.file and (source.line or 0) < (following.line or 0)
 
 
@@ -225,10 +219,6 @@ def _match_by_content(old: Sequence[ev.Step], new: Sequence[ev.Step]) -> Iterato
                 yield was, now
 
 
-_CACHE: WeakKeyDictionary[InterpretedLine, Successors] = WeakKeyDictionary()
-
-
+@projection
 def successors_of(view: InterpretedLine) -> Successors:
-    if view not in _CACHE:
-        _CACHE[view] = Successors(view.game)
-    return _CACHE[view]
+    return Successors(view.game)

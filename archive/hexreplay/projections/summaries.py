@@ -75,8 +75,7 @@ def _sides(header: Header, library: Library) -> tuple[str, ...]:
 def result_from_wording(
     game: Game, header: Header, details: Details, library: Library
 ) -> GameResult:
-    """Return what the result's wording says, though the players that it names may have been
-    renamed."""
+    """Return what the result's wording says, even if its players have since been renamed."""
     wording, sides = result_wording(game, header), _sides(header, library)
     words = library.title(header.title, header.pack).side_words if header.title else {}
     others = [(side, word) for side in words for word in words[side]]

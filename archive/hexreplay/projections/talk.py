@@ -6,7 +6,6 @@ from hexreplay.projections.line import InterpretedLine, projection
 from hexreplay.projections.placed_notes import place_notes
 from hexreplay.projections.search_text import tokenize
 from hexreplay.store.notebooks import Notebook
-from hexreplay_engine.model import events as ev
 
 
 class Remark(NamedTuple):
@@ -20,9 +19,8 @@ class Remark(NamedTuple):
 def _said(view: InterpretedLine) -> list[Remark]:
     return [
         Remark(number, event.author, event.text)
-        for number, step in enumerate(view.steps)
-        for event in step
-        if isinstance(event, ev.Said) and not event.report and view.undo_history.stands(number)
+        for number in filter(view.undo_history.stands, range(view.last + 1))
+        for event in view.comments(number)
     ]
 
 

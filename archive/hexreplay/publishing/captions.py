@@ -68,24 +68,27 @@ def caveats(view: InterpretedLine, surface: Surface | None = None) -> list[str]:
     return list(filter(None, found))
 
 
-def step_captions(view: InterpretedLine, first: int, last: int) -> list[StepCaption]:
-    """Describe each step that was not undone, in a line. An attack's ends with its result."""
+def step_captions(
+    view: InterpretedLine, first: int, last: int, comments: bool = True
+) -> list[StepCaption]:
+    """Describe each step that was not undone, in a line. An attack's ends with its result.
+
+    A step that changes nothing is described by its comment, unless ``comments`` are left out.
+    """
     board, found = view.board(max(first - 1, 0)), []
     for number in range(first, last + 1):
-        stated: list[str] = []
-        derived: list[str] = []
-        results = []
-        for event in view.steps[number] if number else ():
+        step = view.steps[number] if number else ()
+        stated, derived, results = list[str](), list[str](), []
+        for event in step:
             if isinstance(event, ev.CombatResolved):
                 results.append(f"Result: {event.result}")
             elif words := describe(event, board, view.labels):
                 (derived if event.derived else stated).append(words)
             board.apply(event)
-        said = [event.text for event in view.steps[number] if isinstance(event, ev.Said)]
-        if fought := next(
-            (e for e in view.steps[number] if isinstance(e, ev.CombatDeclared)), None
-        ):
-            stated = derived[:1] if fought.derived and not view.grid else stated
+        said = [e.text for e in step if isinstance(e, ev.Said) and (comments or e.report)]
+        attack = next((event for event in step if isinstance(event, ev.CombatDeclared)), None)
+        if attack and attack.derived and view.interpreter.inference:
+            stated = derived[:1]
         lead = (stated or derived or said or ["No visible change"])[0] if number else "Before play"
         if view.undo_history.stands(number) or number == last:
             found.append(StepCaption(number, ". ".join((lead, *results[:1]))))

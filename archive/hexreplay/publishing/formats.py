@@ -9,21 +9,32 @@ from hexreplay.errors import RefusedError
 from hexreplay.progress import Progress, no_progress
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import bundles, offline, pictures, text_formats, vassal_files
-from hexreplay.publishing.text_formats import export_log
-from hexreplay.publishing.time_lapse import Interval, time_lapse
+from hexreplay.publishing.pictures import Interval, PictureMaker
 from hexreplay.render.cropping import crop_to_action
 from hexreplay.render.figures import Figure
-from hexreplay.render.surface_factory import surface_for
 from hexreplay.store.notebooks import Notebook
 from hexreplay_engine import limits
 
 PICTURES = ("svg", "png", "gif")
+_MEDIA_TYPES = {
+    "txt": "text/plain",
+    "csv": "text/csv",
+    "html": "text/html",
+    "zip": "application/zip",
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "gif": "image/gif",
+    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
+}
 
 
 class ExportedFile(NamedTuple):
     data: bytes
     extension: str
-    media_type: str
+
+    @property
+    def media_type(self) -> str:
+        return _MEDIA_TYPES.get(self.extension, "application/octet-stream")
 
 
 class ExportOptions(NamedTuple):
@@ -50,45 +61,6 @@ class ExportOptions(NamedTuple):
     """Whether a VASSAL log has the notes' comments, as lines of chat."""
 
 
-def _first_of_the_phase(phase_starts: Sequence[int], last: int) -> int:
-    """Return an animation's default first step: the start of the phase, if within the limit."""
-    start = max((each for each in phase_starts if each < last), default=0)
-    return max(start, last - pictures.MOST_FRAMES + 1)
-
-
-def _picture(
-    view: InterpretedLine, notebook: Notebook, form: str, wanted: ExportOptions, progress: Progress
-) -> ExportedFile:
-    figure = wanted.figure or pictures.adjust_figure(
-        view,
-        pictures.annotated_figure(view, wanted.step, notebook),
-        wanted.corners,
-        wanted.overlays,
-        wanted.map,
-    )
-    if form == "svg":
-        return ExportedFile(pictures.render_svg(view, figure, wanted.plain), "svg", "image/svg+xml")
-    if form == "png":
-        return ExportedFile(
-            pictures.render_png(view, figure, wanted.width, wanted.plain), "png", "image/png"
-        )
-    if wanted.time_lapse:
-        made = time_lapse(view, figure, wanted.time_lapse, wanted.width, progress, wanted.plain)
-        return ExportedFile(made, "gif", "image/gif")
-    last = view.checked_number(figure.at)
-    first = _first_of_the_phase(view.phase_starts, last) if wanted.first is None else wanted.first
-    # At a GIF's size, a whole map cannot be read.
-    if not (wanted.figure or wanted.corners or wanted.map):
-        pictures.check_range(first, last)
-        figure = crop_to_action(view, surface_for(view), figure, first, last)
-    drawn = notebook.without(wanted.without) if wanted.drawings else None
-    return ExportedFile(
-        pictures.render_gif(view, figure, first, drawn, wanted.width, progress, wanted.plain),
-        "gif",
-        "image/gif",
-    )
-
-
 def check_limit(limit: limits.Limit, amount: int) -> None:
     if amount > limit.most:
         raise RefusedError(f"This is past the limit of {limit.name}.")
@@ -110,6 +82,26 @@ def check_export(view: InterpretedLine, form: str, wanted: ExportOptions) -> Non
         pictures.check_range(wanted.first, view.last if wanted.step is None else wanted.step)
 
 
+def _picture(maker: PictureMaker, notebook: Notebook, form: str, wanted: ExportOptions) -> bytes:
+    view, figure = maker.view, wanted.figure
+    if not figure:
+        figure = pictures.annotated_figure(view, wanted.step, notebook)
+        figure = pictures.adjust_figure(view, figure, wanted.corners, wanted.overlays, wanted.map)
+    if form != "gif":
+        return maker.svg(figure) if form == "svg" else maker.png(figure)
+    if wanted.time_lapse:
+        return maker.time_lapse(figure, wanted.time_lapse)
+    first, last = wanted.first, view.checked_number(figure.at)
+    if first is None:  # The start of the phase, if that is within the limit.
+        start = max((each for each in view.phase_starts if each < last), default=0)
+        first = max(start, last - pictures.MOST_FRAMES + 1)
+    # At a GIF's size, a whole map cannot be read.
+    if not (wanted.figure or wanted.corners or wanted.map):
+        pictures.check_range(first, last)
+        figure = crop_to_action(view, maker.surface, figure, first, last)
+    return maker.gif(figure, first, notebook.without(wanted.without) if wanted.drawings else None)
+
+
 def export_game(
     archive: Archive,
     view: InterpretedLine,
@@ -118,36 +110,27 @@ def export_game(
     progress: Progress = no_progress,
 ) -> ExportedFile:
     check_export(view, form, wanted)
-    file = _exported(archive, view, form, wanted, progress)
-    if form != "bundle":  # It has the limit of the module in it.
-        check_limit(limits.EXPORT, len(file.data))
-    return file
-
-
-def _exported(
-    archive: Archive, view: InterpretedLine, form: str, wanted: ExportOptions, progress: Progress
-) -> ExportedFile:
     notebook, step = archive.notebook(view.game.id), wanted.step
     # Only a picture is drawn as its figure's viewer saw it.
     seen_by = form in PICTURES and wanted.figure and wanted.figure.seen_by
     if not (wanted.reveal or seen_by):
         view = view.for_export()
     match form:
+        case "bundle":  # It has the limit of the module in it.
+            bundles.write(archive, view.game.id, file := io.BytesIO())
+            return ExportedFile(file.getvalue(), "zip")
         case "log":
-            return ExportedFile(export_log(view, step, notebook).encode(), "txt", "text/plain")
+            data = text_formats.export_log(view, step, notebook).encode()
         case "csv":
-            return ExportedFile(text_formats.export_csv(view, step), "csv", "text/csv")
+            data = text_formats.export_csv(view, step)
         case "vsav" | "vlog":
             last = view.last if step is None else step
             first = last if form == "vsav" else wanted.first or 0
             data = vassal_files.export_log(view, first, last, notebook if wanted.comments else None)
-            return ExportedFile(data, form, "application/octet-stream")
-        case "bundle":
-            file = io.BytesIO()
-            bundles.write(archive, view.game.id, file)
-            return ExportedFile(file.getvalue(), "zip", "application/zip")
         case "html":
-            return ExportedFile(
-                offline.replay_page(view, notebook, step).encode(), "html", "text/html"
-            )
-    return _picture(view, notebook, form, wanted, progress)
+            data = offline.replay_page(view, notebook, step).encode()
+        case _:
+            maker = PictureMaker(view, wanted.width, wanted.plain, progress)
+            data = _picture(maker, notebook, form, wanted)
+    check_limit(limits.EXPORT, len(data))
+    return ExportedFile(data, "txt" if form == "log" else form)

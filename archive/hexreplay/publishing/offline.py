@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.captions import caveats
-from hexreplay.render.rasters import font_data_url
+from hexreplay.render.rasters import data_url, font_data_url
 from hexreplay.render.replay.frames import build_frames, encode_json
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
@@ -28,10 +28,6 @@ def static_text(name: str) -> str:
     return (data_folder("templates") / "static" / name).read_text(encoding="utf-8")
 
 
-def _base64(data: bytes) -> str:
-    return base64.b64encode(data).decode()
-
-
 def _import_map() -> str:
     """Embed the scripts. A module in a ``data:`` URL has no folder, so each gets a bare name."""
     modules, waiting = {}, [ENTRY]
@@ -40,7 +36,7 @@ def _import_map() -> str:
             source = static_text(f"js/{name}")
             waiting += [found for _, found in _IMPORT.findall(source)]
             code = _IMPORT.sub(r"\1\2", source).encode()
-            modules[name] = f"data:text/javascript;base64,{_base64(code)}"
+            modules[name] = data_url(code, "text/javascript")
     return json.dumps({"imports": modules})
 
 
@@ -53,43 +49,39 @@ def render_page(template: str, shared_styles: str = "", **context: Any) -> str:
 
     ``shared_styles`` is the address of a style sheet, for pages that are published together.
     """
-    scripts = (_import_map(), f'import "{ENTRY}";')
-    hashes = " ".join(f"'sha256-{_base64(hashlib.sha256(s.encode()).digest())}'" for s in scripts)
+    scripts = [Markup(_import_map()), Markup(f'import "{ENTRY}";')]
+    digests = (base64.b64encode(hashlib.sha256(each.encode()).digest()) for each in scripts)
+    hashes = " ".join(f"'sha256-{each.decode()}'" for each in digests)
     local = "'self' file:" * bool(shared_styles)
+    policy = f"default-src 'none'; script-src data: {hashes}; base-uri 'none'; "
+    policy += f"style-src 'unsafe-inline' {local}; font-src data: {local}; img-src data: {local}"
     inline = "" if shared_styles else _FONT.sub(lambda m: font_data_url(m[1]), style_sheet())
-    return str(
-        render(
-            template,
-            policy=f"default-src 'none'; script-src data: {hashes}; base-uri 'none'; "
-            f"style-src 'unsafe-inline' {local}; font-src data: {local}; img-src data: {local}",
-            scripts=[Markup(each) for each in scripts],
-            icon=f"data:image/svg+xml;base64,{_base64(static_text('icon.svg').encode())}",
-            styles=Markup(inline),
-            shared_styles=shared_styles,
-            **context,
-        )
-    )
+    icon = data_url(static_text("icon.svg").encode(), "image/svg+xml")
+    context |= {"styles": Markup(inline), "shared_styles": shared_styles}
+    return str(render(template, policy=policy, scripts=scripts, icon=icon, **context))
 
 
 def frames_json(
-    view: InterpretedLine, surface: Surface, notebook: Notebook | None, first: int, last: int
+    view: InterpretedLine,
+    surface: Surface,
+    notebook: Notebook | None,
+    first: int,
+    last: int,
+    comments: bool = True,
 ) -> Markup:
     """Return the JSON of a range of frames, to go inside a script element."""
-    return Markup(
-        encode_json(build_frames(view, surface, notebook, first=first, last=last)).decode()
-    )
+    page = build_frames(view, surface, notebook, first, last)
+    for frame in () if comments else page["frames"]:
+        if frame.pop("comments", None):
+            frame.setdefault("title", "No visible change")
+    return Markup(encode_json(page).decode())
 
 
 def replay_page(
     view: InterpretedLine, notebook: Notebook, step: int | None = None, **context: Any
 ) -> str:
     """Return the page that replays a line up to a step, with its annotations."""
-    view.board(step)  # Refuses a step that the game does not have.
-    surface, last = surface_for(view), view.last if step is None else step
-    return render_page(
-        "standalone/replay.html",
-        game=view.summary,
-        cautions=caveats(view, surface),
-        frames=frames_json(view, surface, notebook, 0, last),
-        **context,
-    )
+    surface = surface_for(view)
+    frames = frames_json(view, surface, notebook, 0, view.checked_step(step))
+    context |= {"game": view.summary, "cautions": caveats(view, surface), "frames": frames}
+    return render_page("standalone/replay.html", **context)

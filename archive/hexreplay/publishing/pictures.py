@@ -1,6 +1,8 @@
-"""A position as SVG or PNG, a run of steps as a GIF, and the picture of a link's preview."""
+"""A position as SVG or PNG, some steps or a whole game as a GIF, and a link's preview."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
 
@@ -16,15 +18,25 @@ from hexreplay.publishing.captions import (
     turn_and_phase,
 )
 from hexreplay.render import rasters
-from hexreplay.render.caption_strip import STRIP_HEIGHT, WIDTH, Caption, caption_height
-from hexreplay.render.cropping import crop_to_action, crop_to_aspect, crop_to_points
+from hexreplay.render.cropping import (
+    crop_to_action,
+    crop_to_aspect,
+    crop_to_overview,
+    crop_to_points,
+)
 from hexreplay.render.diagram import diagram_scene, resolve_figure
-from hexreplay.render.figures import Crop, Figure
+from hexreplay.render.figures import Figure
 from hexreplay.render.overlays import available_overlays
-from hexreplay.render.rasters import embed_font
-from hexreplay.render.scenes import GifFrame, Scene, encode_gif
+from hexreplay.render.scenes import (
+    STRIP_HEIGHT,
+    WIDTH,
+    Caption,
+    GifFrame,
+    Scene,
+    caption_height,
+    encode_gif,
+)
 from hexreplay.render.surface_factory import surface_for
-from hexreplay.render.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Shape
 from hexreplay_engine.model.game import StepId
@@ -37,6 +49,7 @@ MOST_FRAMES = 200
 MOST_GIF_PIXELS = 250_000_000
 STEP_MILLISECONDS, PAUSE_MILLISECONDS = 1100, 3000
 """In milliseconds: for a step, and for one that has drawings or is the last."""
+Interval: TypeAlias = Literal["turn", "phase"]
 
 
 def locate_step(archive: Archive, game: str, step_id: str) -> tuple[InterpretedLine, int]:
@@ -53,7 +66,7 @@ def drawings_at(notebook: Notebook, step_id: str) -> tuple[Shape, ...]:
 
 def annotated_figure(view: InterpretedLine, step: int | None, notebook: Notebook) -> Figure:
     """Return the whole map at a step, by default the last, with what has been drawn on it."""
-    at = view.game.step_id(view.checked_step(step), view.line)
+    at = view.step_id(view.checked_step(step))
     return Figure(at, shapes=drawings_at(notebook, at))
 
 
@@ -62,7 +75,7 @@ def adjust_figure(
     figure: Figure,
     corners: Sequence[str],
     overlays: Sequence[str],
-    on_map: str = "",
+    on_map: str,
 ) -> Figure:
     """Return a figure with overlays by name, on a map by name, and cropped to some hexes."""
     surface = surface_for(view)
@@ -79,62 +92,6 @@ def adjust_figure(
     return crop_to_points(view, surface, figure, spots) if spots else figure
 
 
-def _caption(
-    view: InterpretedLine, surface: Surface, step: int, words: str, progress: float = 0
-) -> Caption:
-    when = turn_and_phase(view, step)
-    if when.startswith(words):  # The step only begins a turn.
-        words, when = when, ""
-    source = (when, f"step {step}") if step else ()
-    return Caption(
-        words, join_with_dots(*source, *caveats(view, surface), view.summary.name), progress
-    )
-
-
-def _still(
-    view: InterpretedLine, surface: Surface, figure: Figure, width: int, plain: bool
-) -> tuple[Scene, Caption | None]:
-    """A ``plain`` picture has no caption, arrows or highlights."""
-    if plain:
-        return diagram_scene(view, surface, _bare(figure), width), None
-    step, seen = view.checked_number(figure.at), view.seen_by(figure.seen_by)
-    words = step_captions(seen, step, step)[0].words if figure.marks else turn_and_phase(view, step)
-    return diagram_scene(view, surface, figure, width), _caption(seen, surface, step, words)
-
-
-def _bare(figure: Figure) -> Figure:
-    return replace(figure, marks=False, shapes=())
-
-
-def _size(crop: Crop, plain: bool, width: int | None, longest: int) -> tuple[int, int]:
-    across, down = crop[2:] if plain else (WIDTH, caption_height(crop))
-    return rasters.pixel_size(across, down, width, longest)
-
-
-def render_svg(view: InterpretedLine, figure: Figure, plain: bool = False) -> bytes:
-    scene, caption = _still(view, surface_for(view), figure, SVG_WIDTH, plain)
-    return rasters.strip_invalid_xml(embed_font(scene.svg(caption))).encode()
-
-
-def render_png(
-    view: InterpretedLine, figure: Figure, width: int | None = None, plain: bool = False
-) -> bytes:
-    surface = surface_for(view)
-    figure, crop = resolve_figure(view, surface, figure)
-    size = _size(crop, plain, width, PNG_SIDE)
-    scene, caption = _still(view, surface, figure, size[0], plain)
-    return scene.encode(size, caption)
-
-
-def render_preview(view: InterpretedLine, figure: Figure) -> bytes:
-    """Draw a figure in the shape that sites give to the picture of a link."""
-    surface = surface_for(view)
-    shape = WIDTH / (WIDTH * PREVIEW[1] / PREVIEW[0] - STRIP_HEIGHT)
-    figure = crop_to_aspect(view, surface, figure, shape)
-    scene, caption = _still(view, surface, figure, PREVIEW[0], False)
-    return scene.encode(PREVIEW, caption)
-
-
 def check_range(first: int, last: int) -> None:
     if not 0 <= first <= last:
         raise RefusedError(f"An animation cannot run from step {first} to step {last}.")
@@ -145,50 +102,107 @@ def check_range(first: int, last: int) -> None:
         )
 
 
-def render_gif(
-    view: InterpretedLine,
-    figure: Figure,
-    first: int,
-    notebook: Notebook | None,
-    width: int | None = None,
-    progress: Progress = no_progress,
-    plain: bool = False,
-) -> bytes:
-    """Animate from a step to the figure's own. Its crop and overlays hold throughout."""
-    last, surface = view.checked_number(figure.at), surface_for(view)
-    check_range(first, last)
-    name = crop_to_action(view, surface, figure, first, last).map or figure.map or surface.maps[0]
-    steps = step_captions(view.seen_by(figure.seen_by), first, last)
-    return animate(view, replace(figure, map=name), steps, notebook, width, progress, plain)
+def _moments(view: InterpretedLine, interval: Interval, last: int) -> list[StepCaption]:
+    """Return the set-up, and the last step of each turn or phase. Too many are thinned out."""
+    starts = view.turn_starts if interval == "turn" else view.phase_starts
+    ends = sorted({start - 1 for start in starts if 1 < start <= last} | {last} - {0})
+    ends = ends[:: -(len(ends) // MOST_FRAMES + 1)][::-1]
+
+    def words(step: int) -> str:
+        if interval == "turn" and step != last:
+            return f"End of {view.turn_title(view.calendar[step][0])}"
+        return turn_and_phase(view, step)
+
+    return [StepCaption(0, "Before play"), *(StepCaption(step, words(step)) for step in ends)]
 
 
-def animate(
-    view: InterpretedLine,
-    figure: Figure,
-    steps: Sequence[StepCaption],
-    notebook: Notebook | None,
-    width: int | None,
-    progress: Progress,
-    plain: bool,
-) -> bytes:
-    """Return a GIF with a frame for each of some steps."""
-    surface = surface_for(view)
-    # Fixed, so that every frame has one size even if the map is laid afresh on the way.
-    figure, crop = resolve_figure(view, surface, figure)
-    size = _size(crop, plain, width, GIF_SIDE)
-    if len(steps) * size[0] * size[1] > MOST_GIF_PIXELS:
-        raise RefusedError(
-            f"This is past the limit of {MOST_GIF_PIXELS // 10**6} megapixels for all the frames "
-            "of a GIF. Ask for fewer steps or a smaller width."
-        )
-    seen, frames = view.seen_by(figure.seen_by), []
-    for done, (step, words) in enumerate(steps, 1):
-        at, is_last = view.game.step_id(step, view.line), done == len(steps)
-        noted = drawings_at(notebook, at) if notebook else ()
-        shapes = tuple(dict.fromkeys((*noted, *(figure.shapes if is_last else ()))))
-        shown = replace(figure, at=at, shapes=shapes)
-        scene = diagram_scene(view, surface, _bare(shown) if plain else shown, size[0])
-        caption = None if plain else _caption(seen, surface, step, words, done / len(steps))
-        pause = shapes or is_last
-        frames.append(GifFrame(scene, caption, PAUSE_MILLISECONDS if pause else STEP_MILLISECONDS))
-    return encode_gif(frames, size, progress)
+@dataclass
+class PictureMaker:
+    """Makes figures of one line into files."""
+
+    view: InterpretedLine
+    width: int | None = None
+    plain: bool = False
+    """No caption, arrows or highlights."""
+    progress: Progress = no_progress
+
+    def __post_init__(self) -> None:
+        self.surface = surface_for(self.view)
+
+    def svg(self, figure: Figure) -> bytes:
+        scene, caption = self.still(figure, SVG_WIDTH)
+        return rasters.strip_invalid_xml(rasters.embed_font(scene.svg(caption))).encode()
+
+    def png(self, figure: Figure) -> bytes:
+        figure, size = self._sized(figure, PNG_SIDE)
+        scene, caption = self.still(figure, size[0])
+        return scene.encode(size, caption)
+
+    def gif(
+        self, figure: Figure, first: int, notebook: Notebook | None, comments: bool = True
+    ) -> bytes:
+        """Animate from a step to the figure's own. Its crop and overlays hold throughout."""
+        view, last = self.view, self.view.checked_number(figure.at)
+        check_range(first, last)
+        name = crop_to_action(view, self.surface, figure, first, last).map or figure.map
+        steps = step_captions(view.seen_by(figure.seen_by), first, last, comments)
+        return self._animate(replace(figure, map=name or self.surface.maps[0]), steps, notebook)
+
+    def time_lapse(self, figure: Figure, interval: Interval) -> bytes:
+        """Animate a game up to a figure's step, with a frame for each turn or phase."""
+        view, last = self.view, self.view.checked_number(figure.at)
+        if "front" in available_overlays(view, self.surface) and "front" not in figure.overlays:
+            figure = replace(figure, overlays=(*figure.overlays, "front"))
+        if not figure.crop and not figure.map:
+            figure = crop_to_overview(view, self.surface, figure, range(last + 1))
+        bare = replace(figure, marks=False, shapes=())
+        return self._animate(bare, _moments(view, interval, last), None)
+
+    def still(self, figure: Figure, width: int) -> tuple[Scene, Caption | None]:
+        """Return a figure's scene, captioned with what happens at its step."""
+        step, seen = self.view.checked_number(figure.at), self.view.seen_by(figure.seen_by)
+        described = step_captions(seen, step, step)[0].words
+        return self._frame(figure, width, described if figure.marks else turn_and_phase(seen, step))
+
+    def _frame(
+        self, figure: Figure, width: int, words: str, progress: float = 0
+    ) -> tuple[Scene, Caption | None]:
+        view, surface = self.view, self.surface
+        if self.plain:
+            bare = replace(figure, marks=False, shapes=())
+            return diagram_scene(view, surface, bare, width), None
+        step, seen = view.checked_number(figure.at), view.seen_by(figure.seen_by)
+        if (when := turn_and_phase(seen, step)).startswith(words):  # The step only begins a turn.
+            words, when = when, ""
+        place = (when, f"step {step}") if step else ()
+        source = join_with_dots(*place, *caveats(seen, surface), seen.summary.name)
+        return diagram_scene(view, surface, figure, width), Caption(words, source, progress)
+
+    def _sized(self, figure: Figure, longest: int) -> tuple[Figure, tuple[int, int]]:
+        figure, crop = resolve_figure(self.view, self.surface, figure)
+        across, down = crop[2:] if self.plain else (WIDTH, caption_height(crop))
+        return figure, rasters.pixel_size(across, down, self.width, longest)
+
+    def _animate(self, figure: Figure, steps: list[StepCaption], notes: Notebook | None) -> bytes:
+        # Fixed, so that every frame has one size even if the map is laid afresh on the way.
+        (figure, size), frames = self._sized(figure, GIF_SIDE), []
+        if len(steps) * size[0] * size[1] > MOST_GIF_PIXELS:
+            raise RefusedError(
+                f"This is past the limit of {MOST_GIF_PIXELS // 10**6} megapixels for all the "
+                "frames of a GIF. Ask for fewer steps or a smaller width."
+            )
+        for done, (step, words) in enumerate(steps, 1):
+            at, is_last = self.view.step_id(step), done == len(steps)
+            noted = drawings_at(notes, at) if notes else ()
+            shapes = tuple(dict.fromkeys((*noted, *(figure.shapes if is_last else ()))))
+            shown = replace(figure, at=at, shapes=shapes)
+            time = PAUSE_MILLISECONDS if shapes or is_last else STEP_MILLISECONDS
+            frames.append(GifFrame(*self._frame(shown, size[0], words, done / len(steps)), time))
+        return encode_gif(frames, size, self.progress)
+
+
+def render_preview(view: InterpretedLine, figure: Figure) -> bytes:
+    """Draw a figure in the shape that sites give to the picture of a link."""
+    maker, shape = PictureMaker(view), WIDTH / (WIDTH * PREVIEW[1] / PREVIEW[0] - STRIP_HEIGHT)
+    scene, caption = maker.still(crop_to_aspect(view, maker.surface, figure, shape), PREVIEW[0])
+    return scene.encode(PREVIEW, caption)

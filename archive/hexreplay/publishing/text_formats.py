@@ -22,37 +22,32 @@ def export_log(
     """Write the game in the typed notation, up to a step, with its variations and notes."""
     if not view.setup or not view.grid:
         raise ArchiveError("A VASSAL game has no typed log: its moves are pixels, not orders.")
-    view.board(step)  # Refuses a step that the game does not have.
-    steps = view.steps if step is None else view.steps[: step + 1]
+    steps = view.steps[: view.checked_step(step) + 1]
     appendix = write_appendix(view.game, view.line, len(steps) - 1, view.setup, notebook)
     return write_log(view.header, steps, view.setup.title) + appendix
 
 
-_TYPED = (
-    *("step", "turn", "side", "phase", "action", "unit", "from", "to", "path", "attackers"),
-    *("defenders", "support", "table", "odds", "roll", "result", "order", "comment", "author"),
-    "told",
+_WITH_ORDERS = (
+    "step turn side phase action unit from to path attackers defenders support table odds roll "
+    "result order comment author summary"
 )
-_VASSAL = ("step", "turn", "phase", "unit", "from", "to", "roll", "comment", "author", "told")
-_HEADINGS = FIELDS | {"step": "Step", "told": "What happened"}
+_WITHOUT_ORDERS = "step turn phase unit from to roll comment author summary"
+_HEADINGS = FIELDS | {"step": "Step", "summary": "What happened"}
 
 Row = dict[str, object]
 
 
 def export_csv(view: InterpretedLine, step: int | None = None) -> bytes:
     """Write a row for each step, up to one. A typed game's stated orders import again."""
-    view.board(step)  # Refuses a step that the game does not have.
-    steps = view.steps if step is None else view.steps[: step + 1]
-    columns = _TYPED if view.grid else _VASSAL
-    rows = _typed_rows(view, steps) if view.grid else _vassal_rows(view, steps)
-    return tables.write_csv(
-        [_HEADINGS[column] for column in columns],
-        ([row.get(column, "") for column in columns] for row in rows),
-    )
+    steps = view.steps[: view.checked_step(step) + 1]
+    columns = (_WITH_ORDERS if view.grid else _WITHOUT_ORDERS).split()
+    rows = _order_rows(view, steps) if view.grid else _described_rows(view, steps)
+    cells = ([row.get(column, "") for column in columns] for row in rows)
+    return tables.write_csv([_HEADINGS[column] for column in columns], cells)
 
 
 def _describe_step(labels: Labels, step: ev.Step, board: Board) -> str:
-    """The step in words. The board is moved on past it."""
+    """Return a step in words, and move the board on past it."""
     sentences = []
     for event in step:
         reported = event.text if isinstance(event, ev.Said) and event.report else ""
@@ -63,14 +58,14 @@ def _describe_step(labels: Labels, step: ev.Step, board: Board) -> str:
 
 
 def _with_comments(row: Row, step: ev.Step) -> Iterator[Row]:
-    """The first comment shares the step's row."""
+    """Yield a step's row, which holds its first comment, and a row for each other comment."""
     said = [event for event in step if isinstance(event, ev.Said) and not event.report]
     comments: list[Row] = [{"comment": each.text, "author": each.author} for each in said]
     yield row | (comments[0] if comments else {})
     yield from ({"step": row["step"], **comment} for comment in comments[1:])
 
 
-def _typed_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Row]:
+def _order_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Row]:
     # The log has its header, a line for each order of the set-up, then one for each step.
     log = split(export_log(view, len(steps) - 1))
     lines = [line.text for line in log if isinstance(line, OrderLine)]
@@ -86,8 +81,8 @@ def _typed_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Row
         if stated and isinstance(began := stated[0], ev.PhaseBegan):
             name = f"{began.phase} ({began.option})" if began.option else began.phase
             phase = {"turn": began.turn, "side": began.side, "phase": name}
-        told = _describe_step(view.labels, step, board)
-        yield from _with_comments({"step": number, **phase, **cells, "told": told}, step)
+        summary = _describe_step(view.labels, step, board)
+        yield from _with_comments({"step": number, **phase, **cells, "summary": summary}, step)
 
 
 def _cells(stated: list[ev.Event], order: str, board: Board) -> Row:
@@ -136,9 +131,9 @@ def _dice(roll: ev.Rolled) -> str:
     return "+".join(map(str, roll.dice or [roll.total]))
 
 
-def _vassal_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Row]:
+def _described_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Row]:
     labels, board = view.labels, Board().after(steps[0])
-    yield from _with_comments({"step": 0, "told": READING_ONLY}, steps[0])
+    yield from _with_comments({"step": 0, "summary": READING_ONLY}, steps[0])
     for number, step in enumerate(steps[1:], 1):
         row: Row = {"step": number}
         if move := next((event for event in step if isinstance(event, ev.Moved)), None):
@@ -147,8 +142,8 @@ def _vassal_rows(view: InterpretedLine, steps: Sequence[ev.Step]) -> Iterator[Ro
             row["unit"] = ", ".join(map(labels.name, pieces))
             row["from"], row["to"] = (labels.place(at, board) for at in (start, move.path[-1]))
         row["roll"] = ", ".join(_dice(event) for event in step if isinstance(event, ev.Rolled))
-        told = _describe_step(view.labels, step, board)
+        summary = _describe_step(view.labels, step, board)
         turn, row["phase"] = board.turn, board.phase
         row["turn"] = turn or ""
-        row["told"] = f"Undone: {told}" if number in view.undo_history.undone else told
+        row["summary"] = f"Undone: {summary}" if number in view.undo_history.undone else summary
         yield from _with_comments(row, step)

@@ -62,10 +62,8 @@ class _Builder:
         main, notebook = self._archive.view(game), self._archive.notebook(game)
         picture = f"{_page_of(main)}.png" if self._url else ""
         if picture:
-            yield (
-                picture,
-                pictures.render_preview(main, pictures.annotated_figure(main, None, notebook)),
-            )
+            figure = pictures.annotated_figure(main, None, notebook)
+            yield picture, pictures.render_preview(main, figure)
         views = [main, *(self._archive.view(game, n) for n in other_lines(main))]
         lines = [(f"../{_page_of(v)}.html", line_name(main.game, v.line), v) for v in views]
         for view in views:
@@ -80,11 +78,7 @@ class _Builder:
         if summary.cover:
             yield f"{name}.png", summaries.thumbnail(*summaries.find_cover(self._archive, article))
         context = self._shared(f"{name}.png" if summary.cover else "")
-        writer = HtmlWriter(self._address)
-        page = offline.render_page(
-            "standalone/article.html", document=document, writer=writer, **context
-        )
-        yield f"{name}.html", page
+        yield f"{name}.html", HtmlWriter(self._address).page(document, **context)
 
     def files(self) -> Iterator[tuple[str, str | bytes]]:
         yield STYLE_SHEET, offline.style_sheet()
@@ -97,10 +91,8 @@ class _Builder:
             self._progress(article.content.title)
             yield from self._article(article)
         listed = [summaries.summary_with_cover(self._archive, each) for each in self.articles]
-        index = offline.render_page(
-            "standalone/index.html", STYLE_SHEET, games=self.games, articles=listed
-        )
-        yield "index.html", index
+        contents = {"games": self.games, "articles": listed}
+        yield "index.html", offline.render_page("standalone/index.html", STYLE_SHEET, **contents)
 
 
 def publish(
@@ -118,9 +110,8 @@ def publish(
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             with manifest.open("a", encoding="utf-8") as listing:
                 listing.write(f"{name}\n")  # At once, in case this run is cut short.
-            atomic.write_bytes(
-                folder / name, content.encode() if isinstance(content, str) else content
-            )
+            data = content.encode() if isinstance(content, str) else content
+            atomic.write_bytes(folder / name, data)
             written.append(name)
         for path in (*folder.glob("games/*"), *folder.glob("articles/*")):
             if path.relative_to(folder).as_posix() in earlier.difference(written):

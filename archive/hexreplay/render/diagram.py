@@ -25,7 +25,7 @@ _MARK_MARGIN = 80
 
 
 def _marks(view: InterpretedLine, surface: Surface, step: int) -> Iterator[MarkLayers]:
-    marks = StepMarks(surface, view, step)
+    marks = StepMarks(surface, view.review.combats, step)
     for _, event, board in view.events(step, step):
         if event.source != BOOKKEEPING:
             yield from (each for each in marks.draw(event, board) if each.spots)
@@ -100,7 +100,7 @@ def _counters(
     """Return the counters that lie flat, and those that stand."""
     pieces = [piece for piece, _, _ in placed_pieces(surface, board, name, crop)]
     surface.prepare(pieces, board)
-    sprites = Sprites(view, surface)
+    sprites = Sprites(view.labels, surface)
     conditions = view.review.conditions[step] if view.review.conditions else {}
     sprites.update(board, [each.id for each in pieces], conditions, view.review.signs.get(step, ()))
     order = {piece.id: at for at, piece in enumerate(pieces)}

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from markupsafe import Markup
-from msgspec.structs import replace
 
 from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine
@@ -28,7 +27,7 @@ from hexreplay.render.user_drawings import draw_haloed_line
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import ELIMINATED, Piece
+from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.state import GameState
 
@@ -157,17 +156,15 @@ class _Painter:
         """Shade the hexes attacked or, in a game with no known attacks, those of its losses."""
         view, heat = self.view, Counter[Spot | None]()
         losses = () if view.review.combats else measures.game_stats(view).losses
-        lost, status = {each.unit for each in losses}, view.labels.status
+        lost = {each.unit for each in losses}
         for event, board in self._events(0):
             if isinstance(event, ev.CombatDeclared):
                 heat.update({self._here(board.pieces[unit]) for unit in event.defenders})
                 heat.update(self.surface.spots(event.ground))
-            elif lost and isinstance(event, ev.Eliminated | ev.Moved):
-                end = event.path[-1] if isinstance(event, ev.Moved) else ELIMINATED
-                for piece in (board.pieces[unit] for unit in ev.pieces_in(event) if unit in lost):
-                    fates = status(piece, board), status(replace(piece, place=end), board)
-                    heat[self._here(piece)] += fates == ("on_map", "eliminated")
-        hot = {spot: count for spot, count in heat.items() if spot and count}
+            elif not lost.isdisjoint(ev.pieces_in(event)):
+                pieces = measures.lost_in(event, board, view.labels)
+                heat.update(self._here(piece) for piece in pieces if piece.id in lost)
+        hot = {spot: count for spot, count in heat.items() if spot}
         most = max(hot.values(), default=1)
         stops = (tag("stop", offset=n, stop_color=_HEAT, stop_opacity=1 - n) for n in (0, 1))
         glows = [tag("defs", tag("radialGradient", *stops, id="heat"))]

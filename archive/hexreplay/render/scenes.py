@@ -1,4 +1,4 @@
-"""Part of a map with what stands and is drawn on it: as SVG, as pixels, or animated."""
+"""Part of a map with what stands and is drawn on it, and a caption: as SVG, pixels or a GIF."""
 
 import hashlib
 import io
@@ -12,7 +12,6 @@ from PIL import Image
 
 from hexreplay.progress import Progress
 from hexreplay.render import rasters
-from hexreplay.render.caption_strip import STRIP_HEIGHT, WIDTH, Caption, caption_height
 from hexreplay.render.figures import Crop
 from hexreplay.render.surfaces import Surface
 from hexreplay.render.svg import FONT, PAPER, concat, document, placed, tag, translate
@@ -22,6 +21,37 @@ from hexreplay_engine.model.hexes import XY
 _ANYWHERE = (-1e9, -1e9, 1e9, 1e9)
 _PixelBox = tuple[int, int, int, int]
 SAMPLES = 8
+WIDTH = 1000
+"""A scene with a caption is drawn this wide."""
+STRIP_HEIGHT = 62
+BACKGROUND, CREAM, FADED, GOLD = "#1d3c34", "#f7f3e8", "#c3d3c9", "#e9b949"
+
+
+def _line(text: str, size: float, y: float, colour: str, weight: int) -> Markup:
+    most = int(2.1 * (WIDTH - 32) / size)  # The face averages under half an em to the letter.
+    text = "".join(each if each.isprintable() else " " for each in text)
+    text = text if len(text) <= most else text[: most - 1].rstrip() + "…"
+    return tag("text", text, x=16, y=y, font_size=size, fill=colour, font_weight=weight)
+
+
+def caption_height(crop: Crop) -> int:
+    """Return the height of a diagram with its strip, at the strip's width."""
+    return round(WIDTH * crop[3] / crop[2]) + STRIP_HEIGHT
+
+
+class Caption(NamedTuple):
+    """The words beneath a diagram, so that it says what it is wherever it is pasted."""
+
+    headline: str
+    source: str
+    progress: float = 0
+    """How far an animation has got, from 0 to 1."""
+
+    def svg(self) -> Markup:
+        strip = tag("rect", width=WIDTH, height=STRIP_HEIGHT + 1, fill=BACKGROUND)
+        strip += tag("rect", width=WIDTH * self.progress, height=3, fill=GOLD)
+        strip += _line(self.headline, 20, 28, CREAM, 600)
+        return strip + _line(self.source, 15, 50, FADED, 400)
 
 
 class Part(NamedTuple):

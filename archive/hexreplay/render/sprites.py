@@ -7,12 +7,12 @@ from typing import NamedTuple
 from markupsafe import Markup
 from msgspec import Struct
 
-from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.redaction import UNSEEN
 from hexreplay.render.counters import draw_label
 from hexreplay.render.figures import Crop
 from hexreplay.render.surfaces import Spot, Surface
 from hexreplay.render.svg import INK
+from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import OffMap, Piece, PieceId, Place
 from hexreplay_engine.referee.state import MapSign
@@ -68,11 +68,11 @@ class Sprite(NamedTuple):
 class Sprites:
     """The sprites of a board, with the looks and stack positions that they refer to."""
 
-    def __init__(self, view: InterpretedLine, surface: Surface) -> None:
+    def __init__(self, labels: Labels, surface: Surface) -> None:
         self.current: dict[str, Sprite] = {}
         self.looks: list[SpriteImage] = []
         self.stacks: list[StackPosition] = []
-        self._labels = view.labels
+        self._labels = labels
         self._surface = surface
         self._look_of: dict[object, int] = {}
         self._stack_of: dict[object, int] = {}

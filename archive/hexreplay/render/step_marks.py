@@ -1,13 +1,12 @@
 """What is drawn over the map to show a step: paths, attacks and losses."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise, product
 from typing import NamedTuple
 
 from markupsafe import Markup
 
-from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.counters import SIZE
 from hexreplay.render.surfaces import Spot, Surface
 from hexreplay.render.svg import (
@@ -26,6 +25,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import XY
 from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.referee.combat import Combat
 
 MOVE, ATTACK, RETREAT, SUPPORT = "#1d3c34", "#c4271b", "#b45309", "#6b3fa0"
 _COLOURS = {"retreat": RETREAT, "displace": RETREAT, "advance": ATTACK}
@@ -105,11 +105,11 @@ def draw_move(surface: Surface, piece: Piece, event: ev.Moved) -> MarkLayers | N
 class StepMarks:
     """Draws events. It remembers each combat's target, since its parts may come in later steps."""
 
-    def __init__(self, surface: Surface, view: InterpretedLine, first_step: int = 0) -> None:
+    def __init__(self, surface: Surface, combats: Mapping[int, Combat], first_step: int) -> None:
         self._surface = surface
         self._targets: dict[int | None, list[Spot]] = {
             number: surface.spots(filter(None, combat.targets))
-            for number, combat in view.review.combats.items()
+            for number, combat in combats.items()
             if combat.mark.step < first_step
         }
 

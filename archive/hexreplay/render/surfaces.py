@@ -181,7 +181,7 @@ class TitleSurface(Surface):
     def __init__(
         self, view: InterpretedLine, setup: GameSetup, scan_url: Callable[[str], str] | None = None
     ) -> None:
-        """The map's scan is shown if there is one, and ``scan_url`` gives its file an href."""
+        """Show the map's scan if it has one, and ``scan_url`` gives its file an address."""
         self._view, self._setup = view, setup
         self._ground = measures.starting_ground(view)
         outline = partial(rulebook_of(setup.title).outline, setup, self._ground)

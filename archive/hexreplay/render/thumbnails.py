@@ -13,6 +13,7 @@ from hexreplay.render.sprites import placed_pieces
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Spot, Surface
 from hexreplay.render.svg import PAPER, tag
+from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Piece
 
@@ -26,7 +27,7 @@ _Placed = tuple[Spot, list[Piece]]
 def draw_thumbnail(view: InterpretedLine, step: int) -> bytes:
     """Return a small WebP of the busiest part of the position at a step."""
     surface, board = surface_for(view), view.board(step)
-    name, stacks = _busiest_map(view, surface, board)
+    name, stacks = _busiest_map(view.labels, surface, board)
     crop = _crop(surface, stacks, *surface.extent(name, board))
     surface = surface.scaled(WIDTH / crop[2])
     near = placed_pieces(surface, board, name, crop)
@@ -46,14 +47,12 @@ def draw_thumbnail(view: InterpretedLine, step: int) -> bytes:
     return encode_image(image.convert("RGB"), "WEBP")
 
 
-def _busiest_map(
-    view: InterpretedLine, surface: Surface, board: Board
-) -> tuple[str, list[_Placed]]:
+def _busiest_map(labels: Labels, surface: Surface, board: Board) -> tuple[str, list[_Placed]]:
     stacks = []
     for place in board.stacks:
         seen = [piece for piece in board.at(place) if piece.concealment != "invisible"]
         spot = surface.spot(place)
-        if spot and seen and view.labels.status(seen[0], board) == "on_map":
+        if spot and seen and labels.status(seen[0], board) == "on_map":
             stacks.append((spot, seen))
     name = mode([spot.map for spot, _ in stacks] or surface.maps)
     return name, [stack for stack in stacks if stack[0].map == name]

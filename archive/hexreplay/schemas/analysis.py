@@ -178,7 +178,7 @@ def course(view: InterpretedLine) -> Course:
         strength=[
             SideStrength(step, turn_at(view, step), side or None, strengths.get(side, 0))
             for step, strengths in measures.game_stats(view).strengths.items()
-            for side in measures.sides(view) or ("",)
+            for side in view.sides or ("",)
         ],
         losses=losses(view),
     )

@@ -64,7 +64,7 @@ def preview() -> dict[str, Any]:
         seen[mark] += 1
         key = f"{mark}.{seen[mark]}"
         block = (
-            msgspec.to_builtins(part.exhibit.block) if isinstance(part, CaptionedBlock) else None
+            msgspec.to_builtins(part.rendered.block) if isinstance(part, CaptionedBlock) else None
         )
         if key not in have and room < 0:
             continue

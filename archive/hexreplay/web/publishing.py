@@ -13,7 +13,7 @@ from hexreplay.publishing import pictures, vassal_files
 from hexreplay.publishing.articles import block_picker, drafting, editing
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.formats import ExportOptions, check_export, export_game
-from hexreplay.publishing.time_lapse import Interval
+from hexreplay.publishing.pictures import Interval
 from hexreplay.render.figures import Figure
 from hexreplay.web import jobs
 from hexreplay.web.context import archive, body, game_and_step, game_view, switched_on, whole_number

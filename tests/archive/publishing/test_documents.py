@@ -90,7 +90,7 @@ def test_a_fault_names_its_line_and_cause(archive, game, at, text, fault):
 
 
 def cells(shown):
-    return [[plain_text(cell) for cell in row] for row in shown.exhibit.table.rows]
+    return [[plain_text(cell) for cell in row] for row in shown.rendered.table.rows]
 
 
 def test_blocks_show_what_the_log_says(archive, game, at):
@@ -105,6 +105,14 @@ def test_blocks_show_what_the_log_says(archive, game, at):
     assert excerpt.source == "Turn 1, Israeli Combat · steps 5 to 7 · Schematic map"
     (earlier,) = composed(archive, block("losses", game, f"at: {at(12)}")).shown
     assert (cells(earlier), earlier.source) == ([["All", "0 units", "0 units"]], "Up to step 12")
+
+
+@pytest.mark.parametrize("wanted", [True, False])
+def test_an_excerpt_and_its_player_have_the_logs_comments_if_asked(archive, game, at, wanted):
+    lines = (f"from: {at(5)}", f"to: {at(7)}", f"notes: {'yes' if wanted else 'no'}")
+    (shown,) = composed(archive, block("excerpt", game, *lines)).shown
+    player, still = HtmlWriter().part(shown).split("</script>")
+    assert ("open flanks" in player, "open flanks" in still) == (wanted, wanted)
 
 
 def test_prose_points_into_the_game_of_the_nearest_block(cli, archive, game, at, file):
@@ -127,7 +135,7 @@ def test_a_figure_outlasts_a_correction_and_later_notes(archive, game, at):
     corrections.correct(archive, game, at(2), "", "2311-2211", drop=True)
     (after,) = composed(archive, text).shown
     assert archive.view(game).game.step_id(3) != at(3)
-    assert after.exhibit.picture == before.exhibit.picture
+    assert after.rendered.picture == before.rendered.picture
     assert "Not the main line" in after.source
 
 
@@ -169,7 +177,7 @@ def test_a_draft_has_the_turns_the_turning_points_and_the_comments(archive, game
         assert expected in text
     document = composed(archive, text)
     assert document.faults == []
-    assert [each.exhibit.block.kind for each in document.shown][-3:] == ["score", "luck", "losses"]
+    assert [each.rendered.block.kind for each in document.shown][-3:] == ["score", "luck", "losses"]
 
 
 def test_a_vassal_game_and_an_unplayed_one_can_be_drafted(cli, archive, file):

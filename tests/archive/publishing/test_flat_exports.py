@@ -36,7 +36,7 @@ def test_an_excerpt_has_its_comments_and_drawings(archive, game, at, form, wante
     lines = (f"from: {at(5)}", f"to: {at(7)}", f"notes: {'yes' if wanted else 'no'}")
     words, stills = exported(archive, block("excerpt", game, *lines), form)
     assert bool(re.search(r"Player B\S* at step 6:\W+Back \S*they\S* go", words)) == wanted
-    assert ("open flanks" in words, "Afterwards" in words) == (True, False)
+    assert ("open flanks" in words, "Afterwards" in words) == (wanted, False)
     colours = {colour for each in stills for _, colour in each.convert("RGB").getcolors(2**24)}
     assert (BLUE in colours) == wanted
 

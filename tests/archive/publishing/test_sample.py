@@ -24,10 +24,10 @@ def test_the_sample_shows_every_block_and_is_true_to_its_game(cli, archive):
     (article,) = editing.list_articles(archive)
     document, view = compose_article(archive, article), archive.view(game)
     assert (document.faults, document.caution) == ([], "Machine-played game")
-    assert {each.exhibit.block.kind for each in document.shown} == set(KEYWORDS) - {
+    assert {each.rendered.block.kind for each in document.shown} == set(KEYWORDS) - {
         "formation"
     }  # Chinese Farm has none.
-    (variation,) = {each.exhibit.view for each in document.shown} - {view}
+    (variation,) = {each.rendered.view for each in document.shown} - {view}
     assert variation.board().pieces["israeli-armor-10"].hex == "0801"
     assert [each for each in variation.review.findings if each.level == "breach"] == []
     assert {note.author for note in archive.notebook(game).notes.values()} == {"Commentator"}

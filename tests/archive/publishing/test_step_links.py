@@ -86,6 +86,6 @@ def test_a_comparison_with_a_later_step_outlasts_a_correction_between_them(archi
     text = block("figure", game, f"at: {at(2)}", "overlays: difference", f"since: {at(9)}")
     (before,) = composed(archive, text).shown
     correct(archive, game)
-    assert [each.exhibit.picture for each in composed(archive, text).shown] == [
-        before.exhibit.picture
+    assert [each.rendered.picture for each in composed(archive, text).shown] == [
+        before.rendered.picture
     ]

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from hexreplay.render import worker_pool
+from hexreplay.render.surface_factory import surface_for
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import pixel, position
 
@@ -35,6 +36,16 @@ def game_with(cli, file):
         return cli.store(file(w.log_file(start, [])), "--module", file(module))
 
     return store
+
+
+@pytest.mark.parametrize("image", ["unit.png", "absent.png"])
+def test_a_surface_has_a_note_only_of_pictures_that_it_lacks(archive, game_with, image):
+    surface = surface_for(archive.view(game_with(image)))
+    if image == "unit.png":
+        assert (surface.label, surface.note) == ("", "")
+    else:
+        assert surface.label == "Some pictures missing"
+        assert surface.note.startswith("The module's absent.png cannot be drawn")
 
 
 def drawn(cli, game):

@@ -6,11 +6,10 @@ import pytest
 from PIL import Image, ImageChops, ImageFilter
 
 from hexreplay.render import rasters
-from hexreplay.render.caption_strip import WIDTH, Caption, caption_height
 from hexreplay.render.cropping import crop_to_action
 from hexreplay.render.diagram import diagram_scene
 from hexreplay.render.figures import Figure
-from hexreplay.render.scenes import ScenePainter
+from hexreplay.render.scenes import WIDTH, Caption, ScenePainter, caption_height
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.svg import PAPER
 from hexreplay.resources import data_folder

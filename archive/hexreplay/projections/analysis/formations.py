@@ -60,8 +60,7 @@ def _number_in(name: str) -> int:
 
 @projection
 def formations_of(view: InterpretedLine) -> list[Formation]:
-    """Group units by formation, each before its parts, in the rulebook's order. Empty if none has
-    one."""
+    """Return each formation before its parts, in the rulebook's order. Empty if there are none."""
     found: dict[tuple[str, tuple[str, ...]], Formation] = {}
     for record in (each for each in order_of_battle(view).values() if each.side):
         line = lineage(view, record)
@@ -76,9 +75,7 @@ def formations_of(view: InterpretedLine) -> list[Formation]:
     def order(formation: Formation) -> tuple[int, bool, list[tuple[int, int, str]]]:
         tree = trees.get(formation.side)
         places = {name: at for at, name in enumerate(tree.names if tree else ())}
-        path = [
-            (places.get(name, len(places)), _number_in(name), name) for name in formation.lineage
-        ]
+        path = [(places.get(n, len(places)), _number_in(n), n) for n in formation.lineage]
         return view.sides.index(formation.side), not path, path
 
     return sorted(found.values(), key=order)
@@ -123,13 +120,8 @@ def _arrivals(view: InterpretedLine, formation: Formation) -> Iterator[Formation
     for arrivals in by_phase.values():
         (step, *_), names, places = zip(*arrivals, strict=True)
         who = listed(names) if len(names) <= 3 else counted(len(names), "unit")
-        verb = (
-            ("come into play" if step else "begin")
-            if len(names) > 1
-            else "comes into play"
-            if step
-            else "begins"
-        )
+        plural, singular = ("come into play", "comes into play") if step else ("begin", "begins")
+        verb = plural if len(names) > 1 else singular
         where = listed(dict.fromkeys(places), most=4)
         yield FormationEvent(step, "arrival", formation.side, f"{who} {verb} at {where}")
 
@@ -137,7 +129,7 @@ def _arrivals(view: InterpretedLine, formation: Formation) -> Iterator[Formation
 def story(view: InterpretedLine, formation: Formation) -> list[FormationEvent]:
     """Return a formation's arrivals, fights and losses, in the order of play."""
     own, units = {each.piece.id for each in formation.every}, order_of_battle(view)
-    stats = list(_arrivals(view, formation))
+    events = list(_arrivals(view, formation))
     for combat in view.review.combats.values():
         if own.isdisjoint((*combat.attackers, *combat.defenders)):
             continue
@@ -147,13 +139,12 @@ def story(view: InterpretedLine, formation: Formation) -> list[FormationEvent]:
         )
         verb = "attacks" if len(combat.attackers) == 1 else "attack"
         what = f"{attackers} {verb} {defenders}".strip() if attackers else f"Attack on {defenders}"
-        what += f" in {listed(combat.targets)}" * any(combat.targets) + f" at {combat.odds}" * bool(
-            combat.odds
-        )
+        what += f" in {listed(combat.targets)}" * any(combat.targets)
+        what += f" at {combat.odds}" * bool(combat.odds)
         what += f". Result: {combat.result}" * bool(combat.result)
-        stats.append(FormationEvent(combat.mark.step, "combat", combat.side, what))
+        events.append(FormationEvent(combat.mark.step, "combat", combat.side, what))
     for record in formation.every:
         if loss := record.loss:
             what = f"{record.name} is lost" + f" at {loss.hex}" * bool(loss.hex)
-            stats.append(FormationEvent(loss.step, "loss", record.side, what))
-    return sorted(stats, key=lambda each: each.step)
+            events.append(FormationEvent(loss.step, "loss", record.side, what))
+    return sorted(events, key=lambda each: each.step)

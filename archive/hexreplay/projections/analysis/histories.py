@@ -1,4 +1,4 @@
-"""The order of battle, and what is told of one unit or one hex."""
+"""The order of battle, and the history of one unit or one hex."""
 
 import re
 from collections.abc import Callable, Iterable
@@ -14,11 +14,9 @@ from hexreplay.store.records import Note
 from hexreplay_engine.analysis.game_stats import UnitLoss, UnitStats
 from hexreplay_engine.analysis.hex_history import HexHistory
 from hexreplay_engine.analysis.unit_history import UnitHistoryEntry, join_drags
-from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece, PieceId, Status
 from hexreplay_engine.problems import quoted
-from hexreplay_engine.referee.map_state import MapState
 
 
 class UnitRecord(NamedTuple):
@@ -36,21 +34,15 @@ class UnitRecord(NamedTuple):
 def order_of_battle(view: InterpretedLine) -> dict[PieceId, UnitRecord]:
     """Return every unit's record, side by side, in order of placing, with no side last."""
     stats, board, labels = measures.game_stats(view), view.board(), view.labels
-    losses, order = {loss.unit: loss for loss in stats.losses}, (*measures.sides(view), "")
+    losses, order = {loss.unit: loss for loss in stats.losses}, (*view.sides, "")
     records = {}
     for piece in sorted(board.pieces.values(), key=lambda each: order.index(labels.side(each))):
-        status = labels.status(piece, board)
+        side, status = labels.side(piece), labels.status(piece, board)
         loss = losses.get(piece.id) if status == "eliminated" else None
-        if (
-            status == "on_map"
-            and labels.side(piece)
-            and not view.interpreter.is_in_play(piece, board)
-        ):
+        if status == "on_map" and side and not view.interpreter.is_in_play(piece, board):
             status = "waiting"
-        career = stats.careers[piece.id]
-        records[piece.id] = UnitRecord(
-            piece, labels.name(piece, board), labels.side(piece), status, career, loss
-        )
+        name = labels.name(piece, board)
+        records[piece.id] = UnitRecord(piece, name, side, status, stats.careers[piece.id], loss)
     return records
 
 
@@ -100,29 +92,19 @@ def hex_history(view: InterpretedLine, label: str, on_map: str = "") -> HexHisto
 
 
 def terrain(view: InterpretedLine, label: Hex) -> list[str]:
-    """Return the kinds of terrain in a hex at the start of the game."""
-    if not view.setup or not view.grid:
-        return []
-    ground = MapState(view.setup.map, view.setup.title.terrain)
-    for event in view.steps[0]:
-        if isinstance(event, ev.TerrainStated) and label in event.where:
-            ground.state(label, event.terrain)
-    return sorted(ground.terrain(label))
+    """Return the kinds of terrain in a hex of a title's grid, at the start of the game."""
+    return sorted(measures.starting_ground(view).terrain(label)) if view.grid else []
 
 
 def notes_about(
     view: InterpretedLine, notebook: Notebook, unit: PieceId = "", label: Hex = ""
 ) -> list[tuple[int | None, Note]]:
-    """Return the notes on a unit or a hex, each with its step. Other lines' have none, and are
-    last."""
-    found = []
-    left = {
-        each.id for each in uncopied_notes(notebook.notes.values(), notebook, successors_of(view))
-    }
-    for note in notebook.notes.values():
-        if (note.unit == unit if unit else note.hex == label) and (
-            at := view.game.locate(note.step)
-        ):
+    """Return the notes on a unit or a hex with their steps, and then other lines' with none."""
+    found, notes = [], notebook.notes.values()
+    left = {each.id for each in uncopied_notes(notes, notebook, successors_of(view))}
+    for note in notes:
+        is_about = note.unit == unit if unit else note.hex == label
+        if is_about and (at := view.game.locate(note.step)):
             step, line = view.number(note.step), view.game.lines[at[0]]
             # A correction copies its notes, and leaves the originals on the line that it replaced.
             copied = line.kind == "superseded" and note.id not in left

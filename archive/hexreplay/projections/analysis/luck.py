@@ -138,7 +138,7 @@ def _by_side(view: InterpretedLine, rolls: list[Roll]) -> tuple[list[SideDice], 
 
 @projection
 def luck_of(view: InterpretedLine) -> Luck:
-    book, sides, combats = measures.rulebook(view), measures.sides(view), view.review.combats
+    book, sides, combats = measures.rulebook(view), view.sides, view.review.combats
     chance = book.chance if book else None
     rolls = read_rolls(
         view.steps,

@@ -1,8 +1,15 @@
 """What is measured in one pass over a line: distances, strengths and losses."""
 
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
 from hexreplay.projections.line import InterpretedLine, projection, stored_projection
 from hexreplay_engine.analysis.game_stats import GameStats, StatsCollector
+from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.pieces import ELIMINATED, Piece
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.referee.score import VictoryLevels
@@ -11,10 +18,6 @@ from hexreplay_engine.titles.registry import rulebook_of
 
 def rulebook(view: InterpretedLine) -> Rulebook | None:
     return rulebook_of(view.setup.title) if view.setup else None
-
-
-def sides(view: InterpretedLine) -> tuple[str, ...]:
-    return view.sides
 
 
 def levels(view: InterpretedLine) -> VictoryLevels | None:
@@ -50,3 +53,13 @@ def starting_ground(view: InterpretedLine) -> MapState:
             for where in event.where:
                 ground.state(where, event.terrain)
     return ground
+
+
+def lost_in(event: ev.Event, board: Board, labels: Labels) -> Iterator[Piece]:
+    """Yield the pieces that an event takes from the map for good, as they stood before it."""
+    if isinstance(event, ev.Eliminated | ev.Moved):
+        end = event.path[-1] if isinstance(event, ev.Moved) else ELIMINATED
+        for piece in (board.pieces[unit] for unit in ev.pieces_in(event)):
+            fate = labels.status(replace(piece, place=end), board)
+            if fate == "eliminated" and labels.status(piece, board) == "on_map":
+                yield piece

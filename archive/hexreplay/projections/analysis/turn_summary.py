@@ -48,9 +48,7 @@ def series_name(side: str, measure: str) -> str:
 
 def _scores(standing: Standing, sides: tuple[str, ...]) -> list[TurnScore]:
     if standing.goals:
-        return [
-            TurnScore(goal.side, goal.name, goal.value, goal.estimated) for goal in standing.goals
-        ]
+        return [TurnScore(g.side, g.name, g.value, g.estimated) for g in standing.goals]
     unsure = {each.side for each in standing.points if each.estimated and each.step is not None}
     return [
         *(TurnScore(s, IF_ENDED, standing.if_ended(s), standing.estimated(s)) for s in sides),
@@ -72,20 +70,12 @@ def turn_ends(view: InterpretedLine) -> list[TurnEnd]:
 
 def hex_activity(view: InterpretedLine) -> HexActivity:
     """Count the attacks on each hex, and the units lost in each."""
-    found, labels, board = HexActivity(Counter(), Counter()), view.labels, view.board(0)
-    for number, step in enumerate(view.steps[1:], 1):
-        for event in step:
-            counts = isinstance(event, ev.Moved | ev.Eliminated) and view.undo_history.stands(
-                number
-            )
-            before = [board.pieces[piece] for piece in ev.pieces_in(event)] if counts else []
-            if isinstance(event, ev.CombatDeclared):
-                hexes = {labels.hex(board.pieces[each].place, board) for each in event.defenders}
-                found.attacks.update(filter(None, (*hexes, *event.ground)))
-            board.apply(event)
-            for piece in before:
-                fates = (labels.status(piece, board), labels.status(board.pieces[piece.id], board))
-                fell = fates == ("on_map", "eliminated") and labels.side(piece)
-                if fell and (where := labels.hex(piece.place, board)):
-                    found.losses[where] += 1
+    found, labels = HexActivity(Counter(), Counter()), view.labels
+    for number, event, board in view.events(1, view.last):
+        if isinstance(event, ev.CombatDeclared):
+            hexes = {labels.hex(board.pieces[each].place, board) for each in event.defenders}
+            found.attacks.update(filter(None, (*hexes, *event.ground)))
+        elif view.undo_history.stands(number):
+            lost = (piece for piece in measures.lost_in(event, board, labels) if labels.side(piece))
+            found.losses.update(filter(None, (labels.hex(each.place, board) for each in lost)))
     return found

@@ -36,31 +36,26 @@ def losses(view: InterpretedLine) -> list[UnitLoss]:
 
 
 def turning_points(view: InterpretedLine, most: int = 5) -> list[TurningPoint]:
-    """Return the largest swings of the score, then of losses if there is room, in the order of
-    play."""
-    stats, sides = measures.game_stats(view), measures.sides(view)
+    """Return the largest swings of the score, then of losses if there is room, in order."""
+    stats, sides = measures.game_stats(view), view.sides
     scored = []
     if len(sides) > 1 and view.review.standings:
         measure = advantage_measure(sides, measures.levels(view), view.review.standings[-1])
         scored = find_swings(changes_by_step(view.review.standings, measure), stats)[:most]
-    fallen: Counter[int] = Counter()
+    net_losses: Counter[int] = Counter()
     for loss in stats.losses:
-        fallen[loss.step] += -1 if len(sides) > 1 and loss.side == sides[0] else 1
+        net_losses[loss.step] += -1 if len(sides) > 1 and loss.side == sides[0] else 1
 
-    def spell(swing: Swing) -> tuple[int, str]:
+    def player_turn(swing: Swing) -> tuple[int, str]:
         return stats.turns[swing.step], stats.phasing[swing.step]
 
-    taken = set(map(spell, scored))
-    bloody = [each for each in find_swings(fallen, stats) if spell(each) not in taken]
-    points = [
-        TurningPoint(
-            swing.step,
-            stats.turns[swing.step],
-            sides[swing.size < 0] if len(sides) > 1 else "",
-            (_of_the_score if swing in scored else _of_losses)(view, swing),
-        )
-        for swing in [*scored, *bloody][:most]
-    ]
+    taken = set(map(player_turn, scored))
+    costly = [each for each in find_swings(net_losses, stats) if player_turn(each) not in taken]
+    points = []
+    for swing in [*scored, *costly][:most]:
+        side = sides[swing.size < 0] if len(sides) > 1 else ""
+        text = _of_the_score(view, swing) if swing in scored else _of_losses(view, swing)
+        points.append(TurningPoint(swing.step, stats.turns[swing.step], side, text))
     return sorted(points)
 
 
@@ -79,13 +74,11 @@ def _what_happened(view: InterpretedLine, step: int) -> str:
         where = f" at {lost[0].hex}" if len(places) == 1 and lost[0].hex else ""
         verb = "lost" if view.sides else "removed"
         return f"{names} {'is' if len(lost) == 1 else 'are'} {verb}{where}"
-    board, said = view.board(step - 1), []
-    for event in view.steps[step]:
+    for _, event, board in view.events(step, step):
         if words := describe(event, board, view.labels):
             moved = board.pieces[event.pieces[0]] if isinstance(event, ev.Moved) else None
-            said.append(f"{view.labels.side(moved)} {words}".strip() if moved else words)
-        board.apply(event)
-    return said[0] if said else f"Step {step}"
+            return f"{view.labels.side(moved)} {words}".strip() if moved else words
+    return f"Step {step}"
 
 
 def _differences(then: Standing, now: Standing, sides: Sequence[str]) -> Iterator[str]:
@@ -99,7 +92,7 @@ def _differences(then: Standing, now: Standing, sides: Sequence[str]) -> Iterato
 
 
 def _of_the_score(view: InterpretedLine, swing: Swing) -> str:
-    standings, sides = view.review.standings, measures.sides(view)
+    standings, sides = view.review.standings, view.sides
     before, after = standings[swing.step - 1], standings[swing.step]
     opening, closing = standings[swing.first - 1], standings[swing.last]
     text = _what_happened(view, swing.step)
@@ -117,8 +110,8 @@ def _of_losses(view: InterpretedLine, swing: Swing) -> str:
     text = f"{_what_happened(view, swing.step)}."
     if swing.first == swing.last:
         return text
-    spell = (each for each in losses(view) if swing.first <= each.step <= swing.last)
-    toll = Counter(loss.side for loss in spell)
-    cost = listed(of_a_side(n, side, "unit" if side else "piece") for side, n in toll.items())
+    lost = (each for each in losses(view) if swing.first <= each.step <= swing.last)
+    by_side = Counter(loss.side for loss in lost)
+    cost = listed(of_a_side(n, side, "unit" if side else "piece") for side, n in by_side.items())
     verb = "cost" if view.sides else "remove"
     return f"{text} In all, steps {swing.first} to {swing.last} {verb} {cost}."

@@ -1,17 +1,20 @@
 """The catalogue of games: lists, search and sums, from read models that catch up by themselves."""
 
+import json
 from collections.abc import Callable, Sequence
 from copy import copy
+from functools import partial
 from pathlib import Path
 from threading import Lock
-from typing import TypeVar
+from typing import Any, TypeVar
 
+from msgspec.structs import replace
 from sqlite_utils import Database
 
 from hexreplay.errors import DiskFullError, NotFoundError
 from hexreplay.projections.catalogue import queries, read_models
 from hexreplay.projections.catalogue.contributions import review_contributions
-from hexreplay.projections.catalogue.projector import Projector, add_contributions
+from hexreplay.projections.catalogue.projector import Projector, ViewOf, add_contributions
 from hexreplay.projections.catalogue.types import (
     Aggregate,
     CatalogueEntry,
@@ -22,7 +25,6 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.summaries import GameSummary
 from hexreplay.store import games
 from hexreplay.store.event_log import EventLog
-from hexreplay.store.games import StoredGame
 from hexreplay_engine.model.game import GameId
 from hexreplay_engine.problems import quoted
 from hexreplay_engine.titledata.library import Library
@@ -39,16 +41,8 @@ _EVERY_GAME = GameFilter()
 class Catalogue:
     """Lists, searches and sums an archive's games. Each query first catches up with the log."""
 
-    def __init__(
-        self,
-        path: Path,
-        log: EventLog,
-        view_of: Callable[[StoredGame], InterpretedLine],
-        library: Library,
-    ) -> None:
-        self._view_of = view_of
+    def __init__(self, path: Path, log: EventLog, view_of: ViewOf, library: Library) -> None:
         self._path = path
-        self._log = log
         self._projector = Projector(log, view_of, library)
         self._who: queries.Member = None
         self._drawing = Lock()
@@ -68,12 +62,12 @@ class Catalogue:
 
     def page(self, selection: GameFilter, number: int, size: int) -> CataloguePage:
         def read(db: Database) -> CataloguePage:
-            offset = (number - 1) * size
+            who, offset = self._who, (number - 1) * size
             most = offset + max(COUNTED_AHEAD, 2 * size)
-            total = queries.count(db, self._who, selection, most + 1)
-            found = (
-                queries.entries(db, self._who, selection, size, offset) if total > offset else []
-            )
+            games, values = queries.selected(who, replace(selection, sort=""))
+            query = f"SELECT count(*) FROM (SELECT 1 {games} LIMIT ?)"
+            (total,) = db.execute(query, [*values, most + 1]).fetchone()
+            found = queries.entries(db, who, selection, size, offset) if total > offset else []
             return CataloguePage(found, number, size, min(total, most), total > most)
 
         return self._read(read)
@@ -84,13 +78,13 @@ class Catalogue:
         return found
 
     def is_withdrawn(self, game: str) -> bool:
-        query = "SELECT 1 FROM games WHERE id = ? AND shelf = ?"
-        return bool(self._read(lambda db: db.execute(query, [game, queries.WITHDRAWN]).fetchone()))
+        return self._column("SELECT status FROM games WHERE id = ?", game) == [
+            read_models.WITHDRAWN
+        ]
 
     def hides(self, game: str) -> bool:
         """Whether a game is unfinished and has pieces that are hidden from someone."""
-        query = "SELECT 1 FROM games WHERE id = ? AND hides"
-        return bool(self._read(lambda db: db.execute(query, [game]).fetchone()))
+        return any(self._column("SELECT hides FROM games WHERE id = ?", game))
 
     def sums(
         self,
@@ -100,21 +94,26 @@ class Catalogue:
         limit: int = queries.ALL,
         offset: int = 0,
     ) -> dict[str, list[Aggregate]]:
-        """Return the sums under each topic. ``contributions`` says what the topics are."""
+        """Return each topic's sums by subject and key. ``contributions`` says what the topics are.
+
+        Of ``among``, only ``played_by`` and ``withdrawn`` count.
+        """
+        where, values = queries.visible(self._who, among)
+        query = f"""SELECT topic, subject, key, min(label), sum(total), sum(games) FROM sums
+            WHERE topic = ? AND subject IN (SELECT value FROM json_each(?)) AND {where}
+            GROUP BY subject, key ORDER BY subject, key LIMIT ? OFFSET ?"""
+        rest = [json.dumps(list(subjects)), *values, limit, offset]
         return self._read(
-            lambda db: {
-                t: queries.sums(db, self._who, among, t, subjects, limit, offset) for t in topics
-            }
+            lambda db: {t: [Aggregate(*r) for r in db.execute(query, [t, *rest])] for t in topics}
         )
 
     def measure(self, selection: GameFilter) -> None:
         """Referee some of the games whose reviews are not yet in the sums."""
-        most_games, steps = MEASURED_AT_ONCE
-        measured = []
-        for entry in self._read(
-            lambda db: queries.unreviewed_entries(db, self._who, selection, most_games)
-        ):
-            if steps > 0:
+        (most_games, steps), who, measured = MEASURED_AT_ONCE, self._who, []
+        games, values = queries.selected(who, selection)
+        query = f"SELECT id FROM (SELECT id, measured {games}) WHERE NOT measured LIMIT ?"
+        for game in self._column(query, *values, most_games):
+            if steps > 0 and (entry := self._read(partial(queries.entry, who=who, game=game))):
                 measured.append((entry, list(review_contributions(self._view(entry)))))
                 steps -= entry.summary.steps
 
@@ -123,10 +122,7 @@ class Catalogue:
                 game = entry.summary.id
                 claim = "UPDATE games SET measured = TRUE WHERE id = ? AND NOT measured"
                 # The game may have changed meanwhile, or been measured by another reader.
-                if (
-                    queries.entry(db, self._who, game) == entry
-                    and db.execute(claim, [game]).rowcount
-                ):
+                if queries.entry(db, who, game) == entry and db.execute(claim, [game]).rowcount:
                     add_contributions(db, game, contributions, slow=True)
 
         self._read(keep, writing=True)
@@ -135,7 +131,7 @@ class Catalogue:
         """Return a game's thumbnail of one kind, drawn once and stored until the game changes."""
         key = [entry.summary.id, kind, entry.stamp]
         query = "SELECT picture FROM thumbnails WHERE game = ? AND kind = ? AND stamp = ?"
-        if kept := self._read(lambda db: db.execute(query, key).fetchone()):
+        if kept := self._column(query, *key):
             return bytes(kept[0])
         with self._drawing:  # A page asks for many at once, and a module's map can be vast.
             picture = draw()
@@ -144,23 +140,24 @@ class Catalogue:
         return picture
 
     def games_with(self, fingerprint: str) -> list[GameId]:
-        """Return the games with a fingerprint, withdrawn or not. Each member may have a copy of
-        one."""
+        """Return the games with a fingerprint, withdrawn or not. Each member may have a copy."""
         query = "SELECT game FROM fingerprints WHERE id = ? ORDER BY rowid"
-        return [
-            game for (game,) in self._read(lambda db: db.execute(query, [fingerprint]).fetchall())
-        ]
+        return self._column(query, fingerprint)
 
     def has_module(self, module: str) -> bool:
         """Whether a game that may be read was played with it."""
-        return self._read(lambda db: queries.has_module(db, self._who, module))
+        where, values = queries.readable(self._who)
+        query = f"SELECT 1 FROM games WHERE {where} AND module = ? AND module != '' LIMIT 1"
+        return any(self._column(query, *values, module))
 
     def find_module(self, name: str) -> str:
-        """Return the id of the stored module of that name that was used last; empty if there is
-        none."""
+        """Return the id of the last module used of that name; empty if there is none."""
         query = "SELECT module FROM modules WHERE name = ? ORDER BY rowid DESC"
-        rows = self._read(lambda db: db.execute(query, [name.strip().casefold()]).fetchall())
-        return next((each for (each,) in rows if self._who is None or self.has_module(each)), "")
+        found = self._column(query, name.strip().casefold())
+        return next((each for each in found if self._who is None or self.has_module(each)), "")
+
+    def _column(self, query: str, *values: object) -> list[Any]:
+        return self._read(lambda db: [value for (value,) in db.execute(query, values)])
 
     def catch_up(self) -> None:
         self._read(lambda _db: None)
@@ -177,9 +174,9 @@ class Catalogue:
         return read_models.run(self._path, afresh)
 
     def _view(self, entry: CatalogueEntry) -> InterpretedLine:
-        if not (stored := games.load(self._log, GameId(entry.summary.id))):
+        if not (stored := games.load(self._projector.log, GameId(entry.summary.id))):
             raise NotFoundError("The read models are another archive's. Run: hexreplay rebuild")
-        return self._view_of(stored)
+        return self._projector.view_of(stored)
 
     def _read(self, work: Callable[[Database], _T], writing: bool = False) -> _T:
         def caught_up(db: Database) -> _T:

@@ -49,7 +49,7 @@ def _verdict(game: GameSummary, side: str) -> str:
 
 
 def _sides_played(header: Header) -> dict[str, tuple[str, str]]:
-    """Each player's name and side."""
+    """Return each player's name and side."""
     played: dict[str, tuple[str, str]] = {}
     for side, name in header.players:
         first_name, first_side = played.get(key := player_key(name), (player_url_name(name), side))
@@ -90,6 +90,5 @@ def review_contributions(view: InterpretedLine) -> Iterator[Aggregate]:
             if score.estimated:
                 yield Aggregate("estimates", scenario, key)
     for topic, hexes in hex_activity(view)._asdict().items():
-        yield from (
-            Aggregate(topic, scenario, label, total=count) for label, count in hexes.items()
-        )
+        for label, count in hexes.items():
+            yield Aggregate(topic, scenario, label, total=count)

@@ -1,6 +1,7 @@
 """Writes what games and their annotations say into the read models."""
 
 from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain, islice
 
@@ -9,12 +10,8 @@ from sqlite_utils import Database
 
 from hexreplay.projections.catalogue import read_models
 from hexreplay.projections.catalogue.contributions import header_contributions, labels_of
-from hexreplay.projections.catalogue.queries import (
-    LISTED,
-    SEARCHABLE_COMMENTS,
-    WITHDRAWN,
-    label_token,
-)
+from hexreplay.projections.catalogue.queries import label_token
+from hexreplay.projections.catalogue.read_models import LISTED, SEARCHABLE_COMMENTS, WITHDRAWN
 from hexreplay.projections.catalogue.types import Aggregate, played_by_kind
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.search_text import tokenize
@@ -33,30 +30,31 @@ EVENTS_A_COMMIT = 5000
 
 _Comment = tuple[str, str, str]
 """Its step's id, its author and its text."""
+ViewOf = Callable[[StoredGame], InterpretedLine]
 
 
+@dataclass
 class Projector:
-    def __init__(
-        self, log: EventLog, view_of: Callable[[StoredGame], InterpretedLine], library: Library
-    ) -> None:
-        self._log = log
-        self._view_of = view_of
-        self._library = library
+    """Brings the read models up to date with the event log."""
+
+    log: EventLog
+    view_of: ViewOf
+    library: Library
 
     def catch_up(self, db: Database) -> None:
         """Project new events: a page of them at a time, with one game in memory at a time."""
         # What is written meanwhile is left to the next reader, or a busy log would never let go.
-        target = self._log.end
+        target = self.log.end
         while not self._is_past(read_models.position(db), target):
             with read_models.transaction(db):
                 # Read again under the lock: another process may have done the work meanwhile.
-                position, end = read_models.position(db), self._log.end
+                position, end = read_models.position(db), self.log.end
                 if self._is_past(position, target):
                     return
                 if position is None or position > end:
                     read_models.create_tables(db)
                     position = 0
-                page = list(islice(self._log.events(FOLLOWED, after=position), EVENTS_A_COMMIT))
+                page = list(islice(self.log.events(FOLLOWED, after=position), EVENTS_A_COMMIT))
                 latest = {str(event.originator_id): event for event in page}
                 for stream, event in sorted(latest.items(), key=lambda each: each[1].id):
                     if not self._comes_again(stream, event.originator_version):
@@ -66,10 +64,10 @@ class Projector:
                 db.execute("REPLACE INTO progress VALUES (1, ?)", [reached])
 
     def _is_past(self, position: int | None, target: int) -> bool:
-        return position == target or (position is not None and target < position <= self._log.end)
+        return position == target or (position is not None and target < position <= self.log.end)
 
     def _comes_again(self, stream: str, version: int) -> bool:
-        last = self._log.last(stream)
+        last = self.log.last(stream)
         return bool(last and last.originator_version > version and last.topic in FOLLOWED)
 
     def _follow(self, db: Database, stream: str, position: int) -> None:
@@ -77,11 +75,10 @@ class Projector:
         if stream.startswith("x:") and stream != grants.game(game):
             return
         if stream == notebooks.notes_stream(game):
-            self._keep_notes(
-                db, game, find_hidden_lines(streams.read(self._log, games.game_stream(game))[1])
-            )
+            history = streams.read(self.log, games.game_stream(game))[1]
+            self._keep_notes(db, game, find_hidden_lines(history))
             _index(db, game)
-        elif stored := games.load(self._log, GameId(game)):
+        elif stored := games.load(self.log, GameId(game)):
             self._project(db, stored, position)
             prints = [(each.fingerprint, game) for each in stored.imports]
             db.conn.executemany("INSERT OR IGNORE INTO fingerprints VALUES (?, ?)", prints)
@@ -89,14 +86,13 @@ class Projector:
                 db.execute("REPLACE INTO modules VALUES (?, ?)", [name, stored.module])
 
     def _project(self, db: Database, stored: StoredGame, position: int) -> None:
-        view = self._view_of(stored)
+        view = self.view_of(stored)
         game = view.summary
-        audience = grants.audience(grants.load(self._log, grants.game(game.id))[1])
+        audience = grants.audience(grants.load(self.log, grants.game(game.id))[1])
         _remove_contributions(db, game.id, slow=False)
         _remove_contributions(db, game.id, slow=True)
-        db.execute(
-            "DELETE FROM words WHERE rowid = (SELECT position FROM games WHERE id = ?)", [game.id]
-        )
+        indexed = "SELECT position FROM games WHERE id = ?"
+        db.execute(f"DELETE FROM words WHERE rowid = ({indexed})", [game.id])
         row = (
             *(position, game.id, WITHDRAWN if stored.withdrawn else LISTED, played_by_kind(game)),
             *(game.day, " ".join(tokenize(game.name[:60])), self._basis(db, view.header)),
@@ -106,42 +102,37 @@ class Projector:
         tokens = [label_token(label.topic, label.key) for label in labels_of(view)]
         tokens.append(label_token("scenario", game.scenario or ""))
         words = " ".join([*tokenize(game.words), *tokens])
-        card = (game.id, msgspec.json.encode(game), msgspec.json.encode(view.header), words)
-        db.execute("REPLACE INTO cards VALUES (?, ?, ?, ?)", card)
+        summary = (game.id, msgspec.json.encode(game), msgspec.json.encode(view.header), words)
+        db.execute("REPLACE INTO summaries VALUES (?, ?, ?, ?)", summary)
         add_contributions(db, game.id, list(header_contributions(view)), slow=False)
         hidden = find_hidden_lines(stored.history)
-        comments = (each for each in _comments(stored.game) if line_of_step(each[0]) not in hidden)
-        _store_comments(db, game.id, "log", comments)
+        _store_comments(db, game.id, "log", _comments(stored.game), hidden)
         if len(stored.game.lines) > 1:  # One may have been hidden, or shown again.
             self._keep_notes(db, game.id, hidden)
         _index(db, game.id)
 
     def _keep_notes(self, db: Database, game: str, hidden: Container[str]) -> None:
-        notes = _annotations(notebooks.load(self._log, game))
-        _store_comments(
-            db, game, "notes", (each for each in notes if line_of_step(each[0]) not in hidden)
-        )
+        _store_comments(db, game, "notes", _annotations(notebooks.load(self.log, game)), hidden)
 
     def _basis(self, db: Database, header: Header) -> int:
         data = Header(header.title, header.scenario, map=header.map, pack=header.pack)
         key = msgspec.json.encode(data)
         query = "SELECT id FROM bases WHERE header = ?"
         if not db.execute(query, [key]).fetchone():
-            row = (key, self._library.revision(data), self._naming(data))
+            row = (key, self.library.revision(data), self._naming(data))
             db.execute("INSERT INTO bases VALUES (NULL, ?, ?, ?)", row)
         return int(db.execute(query, [key]).fetchone()[0])
 
     def _naming(self, data: Header) -> str:
-        """What a summary takes from a title."""
-        sides = self._library.title(data.title).sides if data.title else ()
-        return " ".join((played_with(data, self._library), *sides))
+        """Return what a summary takes from a title."""
+        sides = self.library.title(data.title).sides if data.title else ()
+        return " ".join((played_with(data, self.library), *sides))
 
     def _follow_data(self, db: Database) -> None:
-        """Update the games whose pack or title was edited, which changes scores, pictures and
-        names."""
+        """Update the games whose pack or title was edited: their scores, pictures and names."""
         for basis, header, known, named in db.execute("SELECT * FROM bases").fetchall():
             data = msgspec.json.decode(header, type=Header)
-            if (revision := self._library.revision(data)) == known:
+            if (revision := self.library.revision(data)) == known:
                 continue
             query = "SELECT id, position FROM games WHERE basis = ?"
             if not (affected := db.execute(query, [basis]).fetchall()):
@@ -152,32 +143,28 @@ class Projector:
             db.execute("UPDATE games SET measured = FALSE WHERE basis = ?", [basis])
             for game, position in affected:
                 _remove_contributions(db, game, slow=True)
-                if naming != named and (stored := games.load(self._log, game)):
+                if naming != named and (stored := games.load(self.log, game)):
                     self._project(db, stored, position)
 
 
 def add_contributions(db: Database, game: str, contributions: list[Aggregate], slow: bool) -> None:
     """Add a game's figures to the sums, and store them so that they can be taken out again."""
-    db.execute(
-        "INSERT INTO shares VALUES (?, ?, ?)", [game, slow, msgspec.json.encode(contributions)]
-    )
+    figures = msgspec.json.encode(contributions)
+    db.execute("INSERT INTO contributions VALUES (?, ?, ?)", [game, slow, figures])
     _sum(db, game, contributions, 1)
 
 
 def _remove_contributions(db: Database, game: str, slow: bool) -> None:
-    where = "FROM shares WHERE game = ? AND slow = ?"
-    if row := db.execute(f"SELECT shares {where}", [game, slow]).fetchone():
+    where = "FROM contributions WHERE game = ? AND slow = ?"
+    if row := db.execute(f"SELECT figures {where}", [game, slow]).fetchone():
         _sum(db, game, msgspec.json.decode(row[0], type=list[Aggregate]), -1)
         db.execute(f"DELETE {where}", [game, slow])
 
 
 def _sum(db: Database, game: str, contributions: list[Aggregate], sign: int) -> None:
-    query = "SELECT shelf, played_by, audience FROM games WHERE id = ?"
+    query = "SELECT status, played_by, audience FROM games WHERE id = ?"
     place = db.execute(query, [game]).fetchone()
-    rows = [
-        (*contribution[:4], *place, sign * contribution.total, sign)
-        for contribution in contributions
-    ]
+    rows = [(*each[:4], *place, sign * each.total, sign) for each in contributions]
     db.conn.executemany(
         """INSERT INTO sums VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT
         DO UPDATE SET total = total + excluded.total, games = games + excluded.games""",
@@ -185,14 +172,14 @@ def _sum(db: Database, game: str, contributions: list[Aggregate], sign: int) -> 
     )
     if sign < 0:
         db.conn.executemany(
-            """DELETE FROM sums WHERE games = 0
-            AND (topic, subject, key, label, shelf, played_by, audience) = (?, ?, ?, ?, ?, ?, ?)""",
+            """DELETE FROM sums WHERE (topic, subject, key, label, status, played_by, audience)
+            = (?, ?, ?, ?, ?, ?, ?) AND games = 0""",
             [row[:7] for row in rows],
         )
 
 
 def _comments(game: Game) -> Iterator[_Comment]:
-    """The main line's first. A correction repeats the comments of the line that it replaced."""
+    """Yield each comment once, the main line's first, since a correction repeats them."""
     lines = [(None, 0, game.steps()), *((a.id, a.first_step, a.steps) for a in game.lines.values())]
     seen = set()
     for line, first, steps in lines:
@@ -220,18 +207,21 @@ def _annotations(notebook: notebooks.Notebook) -> Iterator[_Comment]:
             yield note.step, note.author, text
 
 
-def _store_comments(db: Database, game: str, source: str, remarks: Iterable[_Comment]) -> None:
-    db.execute("DELETE FROM remarks WHERE game = ? AND source = ?", [game, source])
+def _store_comments(
+    db: Database, game: str, source: str, comments: Iterable[_Comment], hidden: Container[str]
+) -> None:
+    db.execute("DELETE FROM comments WHERE game = ? AND source = ?", [game, source])
     rows = (
         (game, source, at, author, text, " ".join(["", *tokenize(f"{author} {text}")]))
-        for at, author, text in remarks
+        for at, author, text in comments
+        if line_of_step(at) not in hidden
     )
-    db.conn.executemany("INSERT INTO remarks VALUES (?, ?, ?, ?, ?, ?)", rows)
+    db.conn.executemany("INSERT INTO comments VALUES (?, ?, ?, ?, ?, ?)", rows)
 
 
 def _index(db: Database, game: str) -> None:
-    query = "SELECT position, words FROM games JOIN cards USING (id) WHERE id = ?"
-    if card := db.execute(query, [game]).fetchone():
-        remarks = db.execute(f"SELECT words FROM {SEARCHABLE_COMMENTS}", [game])
-        words = {word for (text,) in chain([card[1:]], remarks) for word in text.split()}
-        db.execute("REPLACE INTO words (rowid, text) VALUES (?, ?)", [card[0], " ".join(words)])
+    query = "SELECT position, words FROM games JOIN summaries USING (id) WHERE id = ?"
+    if row := db.execute(query, [game]).fetchone():
+        comments = db.execute(f"SELECT words FROM {SEARCHABLE_COMMENTS}", [game])
+        words = {word for (text,) in chain([row[1:]], comments) for word in text.split()}
+        db.execute("REPLACE INTO words (rowid, text) VALUES (?, ?)", [row[0], " ".join(words)])

@@ -1,20 +1,19 @@
-"""Every question that a reader asks of the read models.
+"""Finds games in the read models.
 
-Each game is listed or withdrawn and has one audience, and sums are kept for each pair. ``_visible``
-alone decides which are seen, and every query here that finds or counts games starts from it.
+Each game is listed or withdrawn and has one audience, and sums are kept for each pair. ``visible``
+alone decides which are seen, and every query that finds or counts games starts from it.
 """
 
 import hashlib
-import json
 from collections.abc import Sequence
 from typing import Any, TypeAlias
 
-import msgspec
+from msgspec.json import decode
 from sqlite_utils import Database
 
+from hexreplay.projections.catalogue.read_models import LISTED, SEARCHABLE_COMMENTS, WITHDRAWN
 from hexreplay.projections.catalogue.types import (
     LABELS,
-    Aggregate,
     CatalogueEntry,
     GameFilter,
     SearchMatch,
@@ -26,12 +25,8 @@ from hexreplay.projections.search_text import has_prefix, snippet, tokenize
 from hexreplay.projections.summaries import GameSummary
 from hexreplay_engine.model.game import Header
 
-LISTED, WITHDRAWN = "listed", "withdrawn"
 MOST_WORDS = 20
 ALL = -1
-SEARCHABLE_COMMENTS = """remarks WHERE game = ? AND (source = 'log' OR NOT (
-    SELECT hides AND audience != '=private,' FROM games WHERE id = game))"""
-"""A note may speak of a hidden piece, so it is not searched while a shared game has any."""
 
 Member: TypeAlias = str | None
 """Who asks: an account, nothing for a stranger, or None for someone who sees every game."""
@@ -49,8 +44,9 @@ def label_token(kind: str, value: str) -> str:
     return "§" + hashlib.sha256(f"{kind} {key}".encode(errors="replace")).hexdigest()[:20]
 
 
-def _visible(who: Member, selection: GameFilter) -> _Clause:
-    where, values = "shelf = ?", [WITHDRAWN if selection.withdrawn else LISTED]
+def visible(who: Member, selection: GameFilter) -> _Clause:
+    """Return the condition for the games, or the sums, that are listed for someone."""
+    where, values = "status = ?", [WITHDRAWN if selection.withdrawn else LISTED]
     if who is not None:
         public = "FALSE" if selection.withdrawn else "audience LIKE '=public,%'"
         where, values = f"{where} AND ({public} OR instr(audience, ?))", [*values, f",{who},"]
@@ -63,9 +59,9 @@ def _search_words(selection: GameFilter) -> list[str]:
     return list(dict.fromkeys(tokenize(selection.q)))[:MOST_WORDS]
 
 
-def _games(who: Member, selection: GameFilter) -> _Clause:
-    """The FROM, WHERE and ORDER BY of a selection."""
-    where, values = _visible(who, selection)
+def selected(who: Member, selection: GameFilter) -> _Clause:
+    """Return the FROM, WHERE and ORDER BY of a selection."""
+    where, values = visible(who, selection)
     terms = [f'"{word}"*' for word in _search_words(selection)]
     if selection.q.strip() and not terms:
         where += " AND FALSE"
@@ -85,32 +81,16 @@ def _games(who: Member, selection: GameFilter) -> _Clause:
     return f"FROM {source} WHERE {where} ORDER BY {_ORDERS.get(selection.sort, latest)}", values
 
 
-def count(db: Database, who: Member, selection: GameFilter, most: int) -> int:
-    """Count the games that match, up to ``most``."""
-    games, values = _games(who, msgspec.structs.replace(selection, sort=""))
-    query = f"SELECT count(*) FROM (SELECT 1 {games} LIMIT ?)"
-    return int(db.execute(query, [*values, most]).fetchone()[0])
-
-
 def entries(
     db: Database, who: Member, selection: GameFilter, limit: int = ALL, offset: int = 0
 ) -> list[CatalogueEntry]:
-    games, values = _games(who, selection)
+    games, values = selected(who, selection)
     found = db.execute(f"SELECT id {games} LIMIT ? OFFSET ?", [*values, limit, offset]).fetchall()
     sought = _search_words(selection)
     return [_entry(db, game, sought) for (game,) in found]
 
 
-def unreviewed_entries(
-    db: Database, who: Member, selection: GameFilter, limit: int
-) -> list[CatalogueEntry]:
-    """Return the games whose reviews are not yet in the sums."""
-    games, values = _games(who, selection)
-    query = f"SELECT id FROM (SELECT id, measured {games}) WHERE NOT measured LIMIT ?"
-    return [_entry(db, game) for (game,) in db.execute(query, [*values, limit]).fetchall()]
-
-
-def _readable(who: Member) -> _Clause:
+def readable(who: Member) -> _Clause:
     """Return the condition for a game that is asked for by name, and so need not be listed."""
     if who is None:
         return "TRUE", []
@@ -119,59 +99,28 @@ def _readable(who: Member) -> _Clause:
 
 def entry(db: Database, who: Member, game: str) -> CatalogueEntry | None:
     """Return one game, withdrawn or not."""
-    where, values = _readable(who)
+    where, values = readable(who)
     found = db.execute(f"SELECT 1 FROM games WHERE {where} AND id = ?", [*values, game]).fetchone()
     return _entry(db, game) if found else None
 
 
-def has_module(db: Database, who: Member, module: str) -> bool:
-    where, values = _readable(who)
-    query = f"SELECT 1 FROM games WHERE {where} AND module = ? AND module != '' LIMIT 1"
-    return bool(db.execute(query, [*values, module]).fetchone())
-
-
 def _entry(db: Database, game: str, sought: Sequence[str] = ()) -> CatalogueEntry:
     summary, header, words, stamp, hides = db.execute(
-        """SELECT summary, cards.header, words, head || '-' || revision, hides FROM games
-        JOIN cards USING (id) JOIN bases ON bases.id = basis WHERE games.id = ?""",
+        """SELECT summary, summaries.header, words, head || '-' || revision, hides FROM games
+        JOIN summaries USING (id) JOIN bases ON bases.id = basis WHERE games.id = ?""",
         [game],
     ).fetchone()
     elsewhere = [word for word in sought if not has_prefix(words.split(), [word])]
-    return CatalogueEntry(
-        msgspec.json.decode(summary, type=GameSummary),
-        msgspec.json.decode(header, type=Header),
-        stamp,
-        _match(db, game, elsewhere, sought) if elsewhere else None,
-        bool(hides),
-    )
+    match = _match(db, game, elsewhere, sought) if elsewhere else None
+    summary, header = decode(summary, type=GameSummary), decode(header, type=Header)
+    return CatalogueEntry(summary, header, stamp, match, bool(hides))
 
 
 def _match(
     db: Database, game: str, missing: list[str], sought: Sequence[str]
 ) -> SearchMatch | None:
-    """The comment that holds most of the words that the game's own description lacks."""
+    """Return the comment that holds most of the words that the game's own description lacks."""
     held = " + ".join(["(instr(words, ' ' || ?) > 0)"] * len(missing))
     query = f"SELECT at, author, text FROM {SEARCHABLE_COMMENTS} ORDER BY {held} DESC LIMIT 1"
     row = db.execute(query, [game, *missing]).fetchone()
     return SearchMatch(row[0], row[1], snippet(row[2], sought)) if row else None
-
-
-def sums(
-    db: Database,
-    who: Member,
-    among: GameFilter,
-    topic: str,
-    subjects: Sequence[str],
-    limit: int,
-    offset: int,
-) -> list[Aggregate]:
-    """Return a topic's sums by subject and key. Of ``among``, only ``played_by`` and ``withdrawn``
-    count."""
-    where, values = _visible(who, among)
-    rows = db.execute(
-        f"""SELECT topic, subject, key, min(label), sum(total), sum(games) FROM sums
-        WHERE topic = ? AND subject IN (SELECT value FROM json_each(?)) AND {where}
-        GROUP BY subject, key ORDER BY subject, key LIMIT ? OFFSET ?""",
-        [topic, json.dumps(list(subjects)), *values, limit, offset],
-    )
-    return [Aggregate(*row) for row in rows]

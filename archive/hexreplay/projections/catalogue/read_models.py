@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import msgspec
 from sqlite_utils import Database
+from sqlite_utils.db import Table
 
 from hexreplay.errors import ArchiveError, disk_full_error
 from hexreplay.store import atomic
@@ -21,49 +22,14 @@ _T = TypeVar("_T")
 _ONE_AT_A_TIME = Lock()
 
 
-def run_in_memory(path: Path, work: Callable[[Database], _T]) -> _T:
-    """Run ``work`` on a copy of the read models in memory, for when the disk is full."""
-    with _ONE_AT_A_TIME:
-        return work(Database(_copy_of(path)))
-
-
-@lru_cache(maxsize=1)
-def _copy_of(path: Path) -> sqlite3.Connection:
-    copy = sqlite3.connect(":memory:", check_same_thread=False)
-    # If the file cannot be read, the copy is built from the log.
-    with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as file:
-        file.backup(copy)
-    return copy
-
-
-SCHEMA_VERSION = 5
+SCHEMA_VERSION = 6
 """Raise it whenever a table, or what is projected into it, changes."""
 
 CACHE_KILOBYTES = 12_000
-_SCHEMA = (
-    # Narrow, since lists run down it. A game's position is that of its latest event in the log.
-    """TABLE games (position INTEGER PRIMARY KEY, id TEXT UNIQUE, shelf TEXT, played_by TEXT,
-        day TEXT, name TEXT, basis INTEGER, head TEXT, measured INTEGER, audience TEXT,
-        hides INTEGER, module TEXT)""",
-    "INDEX games_of_modules ON games (module) WHERE module != ''",
-    "TABLE cards (id TEXT PRIMARY KEY, summary BLOB, header BLOB, words TEXT)",
-    # The words and labels of each game, under its position. They come folded and split already.
-    "VIRTUAL TABLE words USING fts5(text, tokenize=ascii, detail=none, prefix='1 2')",
-    "TABLE remarks (game TEXT, source TEXT, at TEXT, author TEXT, text TEXT, words TEXT)",
-    "INDEX remarks_of_games ON remarks (game, source)",
-    """TABLE sums (topic TEXT, subject TEXT, key TEXT, label TEXT, shelf TEXT, played_by TEXT,
-        audience TEXT, total INTEGER, games INTEGER,
-        PRIMARY KEY (topic, subject, key, label, shelf, played_by, audience)) WITHOUT ROWID""",
-    # What each game has added to the sums, so that it can be taken out again.
-    "TABLE shares (game TEXT, slow INTEGER, shares BLOB, PRIMARY KEY (game, slow))",
-    # Each combination of title, scenario, map and pack that some game is played with.
-    "TABLE bases (id INTEGER PRIMARY KEY, header BLOB UNIQUE, revision INTEGER, naming TEXT)",
-    """TABLE thumbnails (game TEXT, kind TEXT, stamp TEXT, picture BLOB,
-        PRIMARY KEY (game, kind))""",
-    "TABLE fingerprints (id TEXT, game TEXT, PRIMARY KEY (id, game))",
-    "TABLE modules (name TEXT, module TEXT, PRIMARY KEY (name, module))",
-    "TABLE progress (id INTEGER PRIMARY KEY, position INTEGER)",
-)
+LISTED, WITHDRAWN = "listed", "withdrawn"
+SEARCHABLE_COMMENTS = """comments WHERE game = ? AND (source = 'log' OR NOT (
+    SELECT hides AND audience != '=private,' FROM games WHERE id = game))"""
+"""A note may speak of a hidden piece, so it is not searched while a shared game has any."""
 
 
 def run(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
@@ -83,14 +49,25 @@ def run(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
     return run(path, work, mended=True)
 
 
-def _file_of(db: Database) -> str:
-    """Return the database's path, which is empty for one in memory."""
-    return str(db.execute("PRAGMA database_list").fetchone()[2])
+def run_in_memory(path: Path, work: Callable[[Database], _T]) -> _T:
+    """Run ``work`` on a copy of the read models in memory, for when the disk is full."""
+    with _ONE_AT_A_TIME:
+        return work(Database(_copy_of(path)))
+
+
+@lru_cache(maxsize=1)
+def _copy_of(path: Path) -> sqlite3.Connection:
+    copy = sqlite3.connect(":memory:", check_same_thread=False)
+    # If the file cannot be read, the copy is built from the log.
+    with suppress(sqlite3.Error), closing(sqlite3.connect(path)) as file:
+        file.backup(copy)
+    return copy
 
 
 @contextmanager
 def transaction(db: Database, writing: bool = True) -> Iterator[None]:
-    with write_lock(Path(file)) if writing and (file := _file_of(db)) else nullcontext():
+    file = writing and db.execute("PRAGMA database_list").fetchone()[2]  # Empty in memory.
+    with write_lock(Path(file)) if file else nullcontext():
         # A deferred BEGIN would let one of two projectors die of a lock.
         db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
         try:
@@ -113,6 +90,34 @@ def create_tables(db: Database) -> None:
     # By name, so that a full-text table goes before those that hold its index, and takes them.
     for name in sorted(db.table_names()):
         db.table(name).drop(ignore=True)
-    for definition in _SCHEMA:
-        db.execute(f"CREATE {definition}")
+
+    def create(table: str, key: str | tuple[str, ...] | None, /, **columns: type) -> Table:
+        return db.table(table).create(columns, pk=key)
+
+    # Narrow, since lists run down it. A game's position is that of its latest event in the log.
+    listed = {"id": str, "status": str, "played_by": str, "day": str, "name": str}
+    state = {"basis": int, "head": str, "measured": int, "audience": str, "hides": int}
+    games = create("games", "position", position=int, **listed, **state, module=str)
+    games.create_index(["id"], unique=True).create_index(["module"])
+    create("summaries", "id", id=str, summary=bytes, header=bytes, words=str)
+    create("comments", None, game=str, source=str, at=str, author=str, text=str, words=str)
+    db.table("comments").create_index(["game", "source"])
+    # What each game has added to the sums, so that it can be taken out again.
+    create("contributions", ("game", "slow"), game=str, slow=int, figures=bytes)
+    # Each combination of title, scenario, map and pack that some game is played with.
+    bases = create("bases", "id", id=int, header=bytes, revision=int, naming=str)
+    bases.create_index(["header"], unique=True)
+    create("thumbnails", ("game", "kind"), game=str, kind=str, stamp=str, picture=bytes)
+    create("fingerprints", ("id", "game"), id=str, game=str)
+    create("modules", ("name", "module"), name=str, module=str)
+    create("progress", "id", id=int, position=int)
+    # sqlite-utils can make neither a table without row ids, nor an index with these options.
+    db.execute(
+        """CREATE TABLE sums (topic TEXT, subject TEXT, key TEXT, label TEXT, status TEXT,
+        played_by TEXT, audience TEXT, total INTEGER, games INTEGER,
+        PRIMARY KEY (topic, subject, key, label, status, played_by, audience)) WITHOUT ROWID"""
+    )
+    # The words and labels of each game, under its position. They come folded and split already.
+    options = "tokenize=ascii, detail=none, prefix='1 2'"
+    db.execute(f"CREATE VIRTUAL TABLE words USING fts5(text, {options})")
     db.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")

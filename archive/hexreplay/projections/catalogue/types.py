@@ -37,12 +37,10 @@ class GameFilter(Struct, frozen=True, omit_defaults=True):
     sort: str = ""
 
     def __post_init__(self) -> None:
-        for word, what, choices in (
-            (self.played_by, "a kind of game", KINDS),
-            (self.sort, "an order", SORTS),
-        ):
-            if word and word not in choices:
-                raise RefusedError(str(unknown_word(what, word, choices)))
+        if self.played_by not in ("", *KINDS):
+            raise RefusedError(str(unknown_word("a kind of game", self.played_by, KINDS)))
+        if self.sort not in ("", *SORTS):
+            raise RefusedError(str(unknown_word("an order", self.sort, SORTS)))
         for date in filter(None, (self.since, self.until)):
             # A bound of 6/10/1975 must not quietly become the whole of 1975.
             if len(day := sortable_date(date)) <= 4 and day != date.strip():

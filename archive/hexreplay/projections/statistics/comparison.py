@@ -53,7 +53,7 @@ class Comparison:
         ends = [*first.values(), *second.values()]
         named = {side for end in ends for side in end.losses}
         self.sides = [*(one.sides if one.title else ()), *([""] if "" in named else ())]
-        """Those whose losses are told."""
+        """Those whose losses are listed."""
         self.measures = list(dict.fromkeys((s.side, s.measure) for e in ends for s in e.scores))
 
     def turn(self, asked: str) -> int:

@@ -81,9 +81,7 @@ def player_statistics(catalogue: Catalogue, name: str, played_by: str = "") -> P
         other, verdict = json.loads(each.key)
         opponents[other].append((verdict, each.games))
         names[other] = each.label
-    against = (
-        ListedPlayer(names[other], _record(verdicts)) for other, verdicts in opponents.items()
-    )
+    against = (ListedPlayer(names[other], _record(each)) for other, each in opponents.items())
     return PlayerRecord(
         min((each.label for each in sums["verdicts"]), default=player_url_name(name)),
         kind,

@@ -75,17 +75,15 @@ def find_scenario(
         title = library.title(header.title, header.pack)
         return title, replace(title.scenario(header.scenario), id=header.scenario)
     if known:
-        raise NotFoundError(
-            f"{library.title(title_id).name} has no scenario {quoted(scenario_id)}."
-        )
+        name = library.title(title_id).name
+        raise NotFoundError(f"{name} has no scenario {quoted(scenario_id)}.")
     raise NotFoundError(f"There is no title {quoted(title_id)}.")
 
 
 def choose_played_by(
     catalogue: Catalogue, topic: str, subject: str, asked: str
 ) -> tuple[str, dict[str, int]]:
-    """Return the kind of game that was asked for, or else people's if there are any; and both
-    counts."""
+    """Return the kind of game asked for, or else people's if there are any; and both counts."""
     counts = {}
     for kind in KINDS:
         sums = catalogue.sums([topic], [subject], GameFilter(played_by=kind))
@@ -130,8 +128,7 @@ def _averages(scores: list[Aggregate], estimates: set[str]) -> list[AverageTurn]
     turns: dict[int, AverageTurn] = {}
     for (turn, _, side, measure), each in sorted((json.loads(s.key), s) for s in scores):
         score = TurnScore(side, measure, round(each.total / each.games, 1), each.key in estimates)
-        known = turns.get(turn, AverageTurn(turn, each.games, []))
-        turns[turn] = replace(known, scores=[*known.scores, score])
+        turns.setdefault(turn, AverageTurn(turn, each.games, [])).scores.append(score)
     return list(turns.values())
 
 

@@ -17,8 +17,8 @@ from hexreplay.publishing.articles.parser import parse_article
 from hexreplay.publishing.articles.parts import BlockFault
 from hexreplay.publishing.captions import line_name, other_lines, step_captions, turn_and_phase
 from hexreplay.publishing.pictures import drawings_at, locate_step
-from hexreplay.render import overlays
 from hexreplay.render.cropping import crop_to_action, crop_to_armies
+from hexreplay.render.overlays import NAMES, available_overlays
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Surface
 
@@ -36,31 +36,22 @@ class BlockChoices(Struct, frozen=True):
 def picker_options(view: InterpretedLine, surface: Surface) -> dict[str, Any]:
     """Return the lines, steps, units, overlays and maps that the picker offers for a game."""
     words, fought = dict(step_captions(view, 0, view.last)), combats_by_step(view.review)
-    labels = view.labels
+    pieces, grouped = view.board().pieces.values(), formations.formations_of(view)
     return {
         "line": view.line,
         "lines": [(line, line_name(view.game, line)) for line in (view.line, *other_lines(view))],
         "steps": [
             {
-                "id": view.game.step_id(step, view.line),
+                "id": view.step_id(step),
                 "date": turn_and_phase(view, step),
                 "words": words.get(step, "Taken back"),
                 "combat": step in fought,
             }
             for step in range(view.last + 1)
         ],
-        "units": [
-            (piece.id, f"{labels.side(piece)} {labels.name(piece)}".strip())
-            for piece in view.board().pieces.values()
-        ],
-        "formations": [
-            (each.anchor, " › ".join((each.side, *each.lineage)))
-            for each in formations.formations_of(view)
-            if each.lineage
-        ],
-        "overlays": [
-            (name, overlays.NAMES[name]) for name in overlays.available_overlays(view, surface)
-        ],
+        "units": [(piece.id, view.full_name(piece)) for piece in pieces],
+        "formations": [(f.anchor, " › ".join((f.side, *f.lineage))) for f in grouped if f.lineage],
+        "overlays": [(name, NAMES[name]) for name in available_overlays(view, surface)],
         "maps": surface.maps,
         "viewers": view.viewers,
     }

@@ -1,6 +1,6 @@
 """Makes each block into what it shows: a picture, a table, a card, or several of them."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
@@ -72,7 +72,7 @@ def text_table(head: Iterable[str], rows: Iterable[Iterable[object]], *right: in
 
 @lru_cache(maxsize=2)  # Neighbouring blocks often end at one step.
 def _until(view: InterpretedLine, step: int) -> InterpretedLine:
-    """The line as it stood at a step, so that later play does not change what was published."""
+    """Return the line as it stood at a step, so that later play changes nothing published."""
     if step == view.last:
         return view
     game, owner = view.game, view.game.lines[view.game.owner(step, view.line)]
@@ -89,9 +89,8 @@ def _drawn(base: RenderedBlock, figure: Figure, when: str) -> RenderedBlock:
     if figure.since:
         view.checked_number(figure.since)
     source = join_with_dots(when, *caveats(view.seen_by(figure.seen_by), base.surface))
-    return replace(
-        base, source=source, scene=diagram_scene(view, base.surface, figure), figure=figure
-    )
+    scene = diagram_scene(view, base.surface, figure)
+    return replace(base, source=source, scene=scene, figure=figure)
 
 
 def _when(base: RenderedBlock) -> str:
@@ -102,10 +101,9 @@ def _when(base: RenderedBlock) -> str:
 def _figure(base: RenderedBlock) -> RenderedBlock:
     figure, step = base.block.figure, base.step
     words = step_captions(base.view.seen_by(figure.seen_by), step, step)[0].words
-    subject = (
-        f"{words}." if figure.marks and step else f"The position{'' if step else ' before play'}."
-    )
-    return replace(_drawn(base, figure, _when(base)), subject=subject)
+    if not (figure.marks and step):
+        words = "The position" if step else "The position before play"
+    return replace(_drawn(base, figure, _when(base)), subject=f"{words}.")
 
 
 def _excerpt(base: RenderedBlock) -> RenderedBlock:
@@ -120,14 +118,10 @@ def _excerpt(base: RenderedBlock) -> RenderedBlock:
     seen = view.seen_by(figure.seen_by)
     if not figure.crop:
         figure = crop_to_action(seen, base.surface, figure, first, last)
-    return replace(
-        _drawn(
-            base, figure, join_with_dots(turn_and_phase(view, first), f"steps {first} to {last}")
-        ),
-        subject="The play, step by step.",
-        table=text_table(("Step", "What happens"), step_captions(seen, first, last), 0),
-        first=first,
-    )
+    when = join_with_dots(turn_and_phase(view, first), f"steps {first} to {last}")
+    steps = step_captions(seen, first, last, base.block.notes)
+    drawn, table = _drawn(base, figure, when), text_table(("Step", "What happens"), steps, 0)
+    return replace(drawn, subject="The play, step by step.", table=table, first=first)
 
 
 def combats_by_step(review: Review) -> dict[int, Combat]:
@@ -144,19 +138,13 @@ def _combat(base: RenderedBlock) -> RenderedBlock:
     def names(units: tuple[str, ...]) -> str:
         return listed(view.labels.name(board.pieces[unit]) for unit in units) or "None"
 
-    figures: tuple[object, ...] = (sums.attack, sums.defense, sums.column, sums.roll, sums.result)
-    row = (names(fought.attackers), names(fought.defenders), *figures)
-    head: tuple[str, ...] = (
-        "Attackers",
-        "Defenders",
-        "Attack",
-        "Defense",
-        "Column",
-        "Roll",
-        "Result",
-    )
+    row: dict[str, object] = {"Attackers": names(fought.attackers)}
+    row["Defenders"] = names(fought.defenders)
     if not fought.computed_odds.tables and sums.attack is None:
-        head, row = (*head[:2], "Odds", *head[-2:]), (*row[:2], sums.odds, *row[-2:])
+        row["Odds"] = sums.odds
+    else:
+        row |= {"Attack": sums.attack, "Defense": sums.defense, "Column": sums.column}
+    row |= {"Roll": sums.roll, "Result": sums.result}
     figure = crop_to_action(view, base.surface, base.block.figure, step, step)
     drawn = _drawn(base, figure, _when(base))
     doubts = ("Result derived from the table" * sums.derived, "Attack inferred" * sums.inferred)
@@ -164,7 +152,7 @@ def _combat(base: RenderedBlock) -> RenderedBlock:
         drawn,
         subject=f"{step_captions(view, step, step)[0].words}.",
         source=join_with_dots(drawn.source, *doubts),
-        table=text_table(head, [["?" if cell is None else cell for cell in row]]),
+        table=text_table(row, [["?" if cell is None else cell for cell in row.values()]]),
         card=combat_card(view, fought.number),
     )
 
@@ -193,56 +181,46 @@ def _luck(base: RenderedBlock) -> RenderedBlock:
     return replace(base, subject=subject, source=_so_far(base), chart=picture, narrow_chart=narrow)
 
 
+def _story(
+    base: RenderedBlock, name: str, scene: Scene | None, rows: Iterable[Iterable[object]]
+) -> RenderedBlock:
+    table = text_table(("Turn", "Step", "What happens"), rows, 0, 1)
+    source = _so_far(base, base.surface.label)
+    return replace(base, subject=f"The story of {name}.", source=source, scene=scene, table=table)
+
+
 def _unit(base: RenderedBlock) -> RenderedBlock:
     view = _until(base.view, base.step)
     piece = view.unit(base.block.unit)
     moments = join_drags(view.history(piece.id), view.undo_history.dragged_on)
     rows = ((each.turn or None, each.step, each.what) for each in moments)
-    name = f"{view.labels.side(piece)} {view.labels.name(piece)}".strip()
-    return replace(
-        base,
-        subject=f"The story of {name}.",
-        source=_so_far(base, base.surface.label),
-        scene=track_scene(view, base.surface, piece.id, moments),
-        table=text_table(("Turn", "Step", "What happens"), rows, 0, 1),
-    )
+    scene = track_scene(view, base.surface, piece.id, moments)
+    return _story(base, view.full_name(piece), scene, rows)
 
 
 def _formation(base: RenderedBlock) -> RenderedBlock:
     view = _until(base.view, base.step)
     found = formations.find(view, base.block.formation)
-    rows = (
-        (view.calendar[each.step][0] or None, each.step, each.what)
-        for each in formations.story(view, found)
-    )
-    return replace(
-        base,
-        subject=f"The story of {found.name}.",
-        source=_so_far(base, base.surface.label),
-        scene=formation_scene(view, base.surface, [each.piece.id for each in found.every]),
-        table=text_table(("Turn", "Step", "What happens"), rows, 0, 1),
-    )
+    events = formations.story(view, found)
+    rows = ((view.calendar[each.step][0] or None, each.step, each.what) for each in events)
+    scene = formation_scene(view, base.surface, [each.piece.id for each in found.every])
+    return _story(base, found.name, scene, rows)
 
 
 def _tallied(names: Iterable[str]) -> str:
-    return ", ".join(f"{name} × {n}" if n > 1 else name for name, n in Counter(names).items())
+    tallies = (f"{name} × {n}" if n > 1 else name for name, n in Counter(names).items())
+    return ", ".join(tallies) or "–"
 
 
 def _losses(base: RenderedBlock) -> RenderedBlock:
     lost = turning_points.losses(view := _until(base.view, base.step))
-    sides = list(dict.fromkeys((*view.sides, *(each.side for each in lost))))
-    by_turn: dict[tuple[int, str], list[str]] = defaultdict(list)
-    for each in lost:
-        by_turn[each.turn, each.side].append(each.name)
-    rows: list[tuple[object, ...]] = [
-        (
-            view.interpreter.turn_names.get(turn, turn or None),
-            *(_tallied(by_turn[turn, side]) or "–" for side in sides),
-        )
-        for turn in dict.fromkeys(each.turn for each in lost)
-    ]
-    totals = (counted(sum(each.side == side for each in lost), "unit") for side in sides or [""])
-    head = ("Turn", *(f"{side} losses" if side else "Pieces removed" for side in sides or [""]))
+    sides = list(dict.fromkeys((*view.sides, *(each.side for each in lost)))) or [""]
+    rows: list[tuple[object, ...]] = []
+    for turn in dict.fromkeys(each.turn for each in lost):
+        names = ([e.name for e in lost if (e.turn, e.side) == (turn, side)] for side in sides)
+        rows.append((view.interpreter.turn_names.get(turn, turn or None), *map(_tallied, names)))
+    totals = (counted(sum(each.side == side for each in lost), "unit") for side in sides)
+    head = ("Turn", *(f"{side} losses" if side else "Pieces removed" for side in sides))
     whole = text_table(head, [*rows, ("All", *totals)])
     return replace(base, subject="Losses, turn by turn.", source=_so_far(base), table=whole)
 

@@ -50,6 +50,8 @@ REQUIRED_KEYWORDS = {
     "unit": ("unit",),
     "formation": ("formation",),
 }
+_FIELDS = {"from": "first", "to": "at", "seen by": "seen_by"}
+"""The keywords whose fields have other names."""
 
 _STRING = r'"(?:[^"\\]|\\.)*"'
 _TOKEN = re.compile(
@@ -154,27 +156,10 @@ def read_block(kind: Any, body: str) -> Block:
     for word in ("game", *REQUIRED_KEYWORDS.get(kind, ())):
         if word not in said:
             raise BlockError(0, f"This {kind} block needs its “{word}:” line.")
-    figure = Figure(
-        at=said.get("at") or said.get("to", ""),
-        map=said.get("map", ""),
-        crop=said.get("crop"),
-        overlays=said.get("overlays", ()),
-        since=said.get("since"),
-        seen_by=said.get("seen by", ""),
-        marks=said.get("marks", True),
-        shapes=tuple(shapes),
-    )
-    caption, unit, notes = said.get("caption", ""), said.get("unit", ""), said.get("notes", True)
-    return Block(
-        kind,
-        said["game"],
-        figure,
-        caption,
-        said.get("from"),
-        unit,
-        notes,
-        said.get("formation", ""),
-    )
+    fields: dict[str, Any] = {"at": "", "shapes": tuple(shapes)}
+    fields |= {_FIELDS.get(word, word): value for word, value in said.items()}
+    figure = {name: fields.pop(name) for name in Figure.__struct_fields__ if name in fields}
+    return Block(kind, figure=Figure(**figure), **fields)
 
 
 def _in_quotes(text: str) -> str:

@@ -42,7 +42,7 @@ def _applied(base: Sequence[str], start: int, end: int, edits: Sequence[_Edit]) 
 def _regions(
     base: Sequence[str], mine: Sequence[str], theirs: Sequence[str]
 ) -> Iterator[tuple[str, str, str]]:
-    """The three texts, cut so that edits which overlap, or insert at one place, are together."""
+    """Cut the three texts so that edits which overlap, or insert at one place, are together."""
     edits = sorted((*_edits(base, mine, 0), *_edits(base, theirs, 1)))
     done = at = 0
     while at < len(edits):

@@ -3,10 +3,12 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import lru_cache
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError, RefusedError
@@ -30,11 +32,10 @@ MOST_BLOCKS = 200
 SurfaceOf = Callable[[InterpretedLine], Surface]
 
 
-@dataclass(frozen=True)
-class CaptionedBlock:
+class CaptionedBlock(Struct, frozen=True):
     """A rendered block with its number and caption in an article."""
 
-    exhibit: RenderedBlock
+    rendered: RenderedBlock
     label: str
     caption: Text
     source: str
@@ -43,7 +44,7 @@ class CaptionedBlock:
     @property
     def looks(self) -> object:
         """A key that differs wherever the page would."""
-        made, notes = self.exhibit, self.notebook and self.notebook.head
+        made, notes = self.rendered, self.notebook and self.notebook.head
         drawn = (made.block, made.picture_hash, made.table, made.card)
         return (*drawn, self.label, self.caption, self.source, notes)
 
@@ -117,35 +118,31 @@ def _render_block(archive: Archive, block: Block, surface_of: SurfaceOf) -> Rend
     return _render_cached(block, view, view.last, surface_of)
 
 
-def _mention(
-    view: InterpretedLine, surface: Surface, step: int, to: comment_markdown.Reference
-) -> GameLink | str:
-    game, at, target = view.game.id, view.game.step_id(step, view.line), to.targets[0]
-    if to.kind == "at":
-        return GameLink(game, target)
-    if to.kind == "hex":
-        return GameLink(game, at, hex=target, spot=surface.spot(view.names_index.hexes[target]))
-    return GameLink(game, at, unit=target) if len(to.targets) == 1 else ""
-
-
-class _Linker:
+class _Linker(NamedTuple):
     """Links a passage's hexes and units to a nearby block's game, and its steps to their ids."""
 
-    def __init__(self, near: RenderedBlock, steps: Mapping[int, GameLink]) -> None:
-        self._near, self._steps = near, steps
+    near: RenderedBlock
+    steps: Mapping[int, GameLink]
 
-    def _mention(self, words: str, reference: comment_markdown.Reference | None) -> GameLink | str:
-        if re.fullmatch(r"#[0-9]{1,9}", words) and not (reference and reference.kind == "at"):
-            return self._steps.get(int(words[1:]), "")
-        near = self._near
-        return _mention(near.view, near.surface, near.step, reference) if reference else ""
+    def _link(self, words: str, to: comment_markdown.Reference | None) -> GameLink | str:
+        view = self.near.view
+        if to and to.kind == "at":
+            return GameLink(view.game.id, to.targets[0])
+        if re.fullmatch(r"#[0-9]{1,9}", words):
+            return self.steps.get(int(words[1:]), "")
+        if not to or len(to.targets) > 1:
+            return ""
+        link, target = GameLink(view.game.id, view.step_id(self.near.step)), to.targets[0]
+        if to.kind == "hex":
+            spot = self.near.surface.spot(view.names_index.hexes[target])
+            return link._replace(hex=target, spot=spot)
+        return link._replace(unit=target)
 
-    def _spans(self, span: Span) -> Iterator[Span]:
+    def _spans(self, span: Span) -> Iterable[Span]:
         if span.code or span.link:
-            yield span
-            return
-        for words, reference in comment_markdown.split_references(span.text, self._near.view):
-            yield span._replace(text=words, link=self._mention(words, reference))
+            return [span]
+        pieces = comment_markdown.split_references(span.text, self.near.view)
+        return (span._replace(text=words, link=self._link(words, to)) for words, to in pieces)
 
     def text(self, text: Text) -> Text:
         return tuple(each for span in text for each in self._spans(span))
@@ -169,9 +166,8 @@ def _credit(view: InterpretedLine, surface: Surface) -> GameCredit:
     facts = (game.played_with, *players, game.date, machine, stand_in)
     sentences = (*facts, ": ".join(filter(None, (surface.label, surface.note))))
     words = " ".join(f"{each.rstrip('.')}." for each in sentences if each)
-    return GameCredit(
-        GameLink(game.id, view.game.step_id(0)), game.name, words, game.machine_played
-    )
+    start = GameLink(game.id, view.game.step_id(0))
+    return GameCredit(start, game.name, words, game.machine_played)
 
 
 def _render_blocks(
@@ -205,29 +201,22 @@ def compose(
     for link in step_links.resolve_links(archive, draft.text, earlier):
         if link.game in games and games[link.game].view.game.locate(link.at):
             steps[link.line][link.number] = GameLink(link.game, link.at)
-    counts: Counter[str] = Counter()
-
-    def placed(
-        line: int, part: Prose | RenderedBlock | BlockFault, near: RenderedBlock | None
-    ) -> Prose | CaptionedBlock | BlockFault:
-        if isinstance(part, BlockFault):
-            return part
-        if not isinstance(part, RenderedBlock):
-            return _Linker(near, steps.get(line, {})).prose(part) if near else part
-        block, kind = part.block, "Figure" if part.scene or part.chart else "Table"
-        counts[kind] += 1
-        words = parse_caption(block.caption) or (Span(part.subject),)
-        caption = _Linker(part, steps.get(line, {})).text(words)
-        source = join_with_dots(part.view.summary.name * (len(games) > 1), part.source)
-        notebook = archive.notebook(block.game) if block.first and block.notes else None
-        return CaptionedBlock(part, f"{kind} {counts[kind]}", caption, source, notebook)
-
-    sections = [
-        Section(each.line, each.end, placed(each.line, part, near))
-        for each, part, near in zip(
-            passages, found, step_links.nearest_parts(found, RenderedBlock), strict=True
-        )
-    ]
+    counts, sections = Counter[str](), []
+    nearest = step_links.nearest_parts(found, RenderedBlock)
+    for (line, end, _), part, near in zip(passages, found, nearest, strict=True):
+        if isinstance(part, RenderedBlock):
+            block, kind = part.block, "Figure" if part.scene or part.chart else "Table"
+            counts[kind] += 1
+            words = parse_caption(block.caption) or (Span(part.subject),)
+            caption = _Linker(part, steps[line]).text(words)
+            source = join_with_dots(part.view.summary.name * (len(games) > 1), part.source)
+            notebook = archive.notebook(block.game) if block.first and block.notes else None
+            shown = CaptionedBlock(part, f"{kind} {counts[kind]}", caption, source, notebook)
+            sections.append(Section(line, end, shown))
+        elif near and not isinstance(part, BlockFault):
+            sections.append(Section(line, end, _Linker(near, steps[line]).prose(part)))
+        else:
+            sections.append(Section(line, end, part))
     credits = [_credit(each.view, each.surface) for each in games.values()]
     return Document(draft.title, draft.author, changed, sections, credits)
 

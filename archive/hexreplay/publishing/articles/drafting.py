@@ -18,13 +18,11 @@ from hexreplay.publishing.articles.markdown import escape_markdown
 from hexreplay.publishing.pictures import drawings_at
 from hexreplay.render.charts import svg_charts
 from hexreplay.render.cropping import crop_to_action, crop_to_overview
-from hexreplay.render.figures import Figure, Overlay
+from hexreplay.render.figures import Figure
 from hexreplay.render.overlays import available_overlays
 from hexreplay.render.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Note
-from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.game import StepId
 from hexreplay_engine.problems import counted, listed
 
 MOST_CHAPTERS = 60
@@ -48,8 +46,7 @@ class _Drafter:
         self._points = turning_points.turning_points(view)
         self._losses = turning_points.losses(view)
         self._combats = combats_by_step(view.review)
-        said = (e for step in view.steps for e in step if isinstance(e, ev.Said) and not e.report)
-        self._quotes_talk = sum(1 for _ in said) <= MOST_QUOTED
+        self._quotes_talk = sum(len(view.comments(n)) for n in range(view.last + 1)) <= MOST_QUOTED
         self._notes: dict[int, list[Note]] = defaultdict(list)
         for note, step, origin in place_notes(view, notebook):
             lead = f"*{ORIGINS[origin]}.*\n\n" if origin and note.text else ""
@@ -57,21 +54,18 @@ class _Drafter:
         drawn = (n for n, notes in self._notes.items() if any(note.shapes for note in notes))
         self._sketched = sorted(n for n in drawn if n)[:MOST_SKETCHES]
 
-    def _id(self, step: int) -> StepId:
-        return self._view.game.step_id(step, self._view.line)
-
     def _block(
         self, kind: BlockKind, figure: Figure, caption: str = "", first: int | None = None
     ) -> str:
-        start = None if first is None else self._id(first)
+        start = None if first is None else self._view.step_id(first)
         return write_block(Block(kind, self._view.game.id, figure, escape_markdown(caption), start))
 
     def _position(self, step: int, caption: str, steps: range = range(0)) -> str:
-        front: tuple[Overlay, ...] = (
-            ("front",) if "front" in available_overlays(self._view, self._surface) else ()
-        )
-        shapes = () if step else drawings_at(self._notebook, self._id(0))
-        figure = Figure(self._id(step), overlays=front if step else (), marks=False, shapes=shapes)
+        figure = Figure(self._view.step_id(step), marks=False)
+        if not step:
+            figure = replace(figure, shapes=drawings_at(self._notebook, figure.at))
+        elif "front" in available_overlays(self._view, self._surface):
+            figure = replace(figure, overlays=("front",))
         figure = crop_to_overview(self._view, self._surface, figure, steps)
         return self._block("figure", figure, caption)
 
@@ -84,14 +78,12 @@ class _Drafter:
             + " It was machine-played by hexreplay, not by people." * game.machine_played
         )
         yield self._position(0, "The position before play.")
-        yield from self._said(0)
+        yield from self._quotations(0)
 
-    def _said(self, step: int) -> Iterator[str]:
-        for event in self._view.steps[step] if self._quotes_talk else ():
-            if isinstance(event, ev.Said) and not event.report:
-                yield _quotation(
-                    event.author, step, "", escape_markdown(comment_text_on(self._view, event.text))
-                )
+    def _quotations(self, step: int) -> Iterator[str]:
+        for comment in self._view.comments(step) if self._quotes_talk else ():
+            text = escape_markdown(comment_text_on(self._view, comment.text))
+            yield _quotation(comment.author, step, "", text)
         for note in self._notes.get(step, ()):
             if note.text:
                 yield _quotation(note.author, step, note.glyph, note.text)
@@ -117,16 +109,14 @@ class _Drafter:
 
     def _turning_point(self, step: int) -> str:
         if (attack := self._attack_of(step)) is not None:
-            return self._block("combat", Figure(self._id(attack)))
+            return self._block("combat", Figure(self._view.step_id(attack)))
         first, last = max(step - LEAD_IN, 0), min(step + 1, self._view.last)
-        return self._block("excerpt", Figure(self._id(last)), first=first)
+        return self._block("excerpt", Figure(self._view.step_id(last)), first=first)
 
-    def _weightiest(self, steps: range, most: int) -> set[int]:
+    def _costliest(self, steps: range, most: int) -> set[int]:
         """Return the steps of the attacks that cost most, but for those of the turning points."""
-        told = {self._attack_of(point.step) for point in self._points}
-        costly = [
-            n for n, each in self._combats.items() if n in steps and each.lost and n not in told
-        ]
+        shown = {self._attack_of(point.step) for point in self._points}
+        costly = [n for n in self._combats.keys() - shown if n in steps and self._combats[n].lost]
 
         def weight(step: int) -> tuple[int, int, int]:
             combat = self._combats[step]
@@ -140,17 +130,20 @@ class _Drafter:
         name = f"Turns {turn} to {ending}" if turn != ending else view.turn_title(turn)
         yield f"## {escape_markdown(name) if turn else 'The game'}"
         yield self._tally(steps)
-        weightiest = self._weightiest(steps, attacks)
+        costliest = self._costliest(steps, attacks)
         for step in steps:
-            if step in weightiest:
-                yield self._block("combat", Figure(self._id(step)))
+            if step in costliest:
+                yield self._block("combat", Figure(self._view.step_id(step)))
             for point in self._points:
                 if point.step == step:
                     yield f"**A turning point, at #{step}.** {escape_markdown(point.text)}"
                     yield self._turning_point(step)
-            yield from self._said(step)
+            yield from self._quotations(step)
             if step in self._sketched:
-                figure = Figure(self._id(step), shapes=drawings_at(self._notebook, self._id(step)))
+                figure = Figure(
+                    self._view.step_id(step),
+                    shapes=drawings_at(self._notebook, self._view.step_id(step)),
+                )
                 yield self._block("figure", crop_to_action(view, self._surface, figure, step, step))
         called = view.interpreter.turn_names.get(ending, f"turn {ending}")
         when = f"at the end of {called}" if ending else f"after step {steps[-1]}"
@@ -158,7 +151,7 @@ class _Drafter:
         yield self._position(steps[-1], caption, steps)
 
     def closing(self) -> Iterator[str]:
-        view, end = self._view, Figure(self._id(self._view.last))
+        view, end = self._view, Figure(self._view.step_id(self._view.last))
         yield "## The reckoning"
         if view.line == view.game.main and view.summary.outcome != "unfinished":
             yield f"The result: {escape_markdown(view.summary.result)}."

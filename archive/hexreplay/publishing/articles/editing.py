@@ -103,12 +103,8 @@ def history(archive: Archive, slug: str) -> list[Article]:
 def list_articles(archive: Archive, withdrawn: bool = False) -> list[Article]:
     """Return the published articles, or the withdrawn ones, the latest to change first."""
     right: Right = "edit" if withdrawn else "list"
-    slugs = (
-        each
-        for each in articles.list_slugs(archive.log)
-        if archive.may(grants.article(each), right)
-    )
-    found = (find(archive, slug) for slug in slugs)
+    slugs = articles.list_slugs(archive.log)
+    found = (find(archive, slug) for slug in slugs if archive.may(grants.article(slug), right))
     chosen = [each for each in found if each.content.withdrawn == withdrawn]
     return sorted(chosen, key=lambda each: each.content.at, reverse=True)
 
@@ -132,16 +128,13 @@ def _is_recent(content: ArticleRevised) -> bool:
 
 
 def _just_created(log: EventLog, account: str, content: ArticleRevised) -> Article | None:
-    """The same article, if the same person has begun it a moment ago."""
+    """Return the same article, if the same person has begun it a moment ago."""
     for slug in articles.list_slugs(log)[-ATTEMPTS:]:
         found = articles.load_latest(log, slug)
-        if (
-            found
-            and (found.revision, _is_recent(found.content)) == (1, True)
-            and _words(found.content) == _words(content)
-            and grants.load(log, grants.article(slug))[1].owner == account
-        ):
-            return found
+        if found and found.revision == 1 and _is_recent(found.content):
+            owner = grants.load(log, grants.article(slug))[1].owner
+            if owner == account and _words(found.content) == _words(content):
+                return found
     return None
 
 
@@ -229,9 +222,8 @@ def save(
             return current
         aside = replace(typed, withdrawn=withdrawn, change="set aside")
         kept = [_linked(archive, aside, base)] if gives_way else []
-        return articles.revise(
-            archive.log, current, *kept, _linked(archive, content, current, base)
-        )
+        kept.append(_linked(archive, content, current, base))
+        return articles.revise(archive.log, current, *kept)
 
     return streams.retry_on_conflict(write, ATTEMPTS)
 
@@ -254,13 +246,9 @@ def append(archive: Archive, slug: str, addition: str) -> Article:
 def restore(archive: Archive, slug: str, revision: int) -> Article:
     """Make an old revision the newest. Those between stay in the history."""
     current, old = find(archive, slug), find(archive, slug, revision)
-    content = replace(
-        old.content,
-        at=_now(),
-        withdrawn=current.content.withdrawn,
-        change="restored",
-        links=tuple(step_links.article_links(archive, old).links),
-    )
+    withdrawn, links = current.content.withdrawn, step_links.article_links(archive, old).links
+    content = replace(old.content, at=_now(), withdrawn=withdrawn, change="restored")
+    content = replace(content, links=tuple(links))
     return articles.revise(archive.log, current, content)
 
 

@@ -12,7 +12,6 @@ from hexreplay.publishing.articles.parser import parse_prose
 from hexreplay.publishing.articles.parts import BREAK, Paragraph, Prose, Quotation, Span
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Shape
-from hexreplay_engine.model import events as ev
 
 
 class AnnotatedStep(NamedTuple):
@@ -27,29 +26,26 @@ def _quotation(step: int, author: str, about: str, text: tuple[Prose, ...]) -> Q
 
 
 def _as_typed(text: str) -> Paragraph:
-    lines = [
-        span for line in rewrite_links(text, _in_words).split("\n") for span in (BREAK, Span(line))
-    ]
-    return Paragraph(tuple(lines[1:]))
+    lines = rewrite_links(text, _in_words).split("\n")
+    return Paragraph(tuple(span for line in lines for span in (BREAK, Span(line)))[1:])
 
 
 def _in_words(link: str) -> str:
     return link if link.isdecimal() else f"{link.rpartition('-')[2]} of another line"
 
 
-def annotated_steps(exhibit: RenderedBlock, notebook: Notebook | None) -> Iterator[AnnotatedStep]:
-    """Yield the steps that have a comment or a drawing. A log's own comments need no notebook."""
-    if exhibit.first is None:
+def annotated_steps(rendered: RenderedBlock, notebook: Notebook | None) -> Iterator[AnnotatedStep]:
+    """Yield the steps that have a comment or a drawing. ``notes: no`` leaves the log's out too."""
+    if rendered.first is None or not notebook:
         return
-    view = exhibit.view.seen_by(exhibit.block.figure.seen_by)
+    view = rendered.view.seen_by(rendered.block.figure.seen_by)
     notes: dict[int, list[PlacedNote]] = defaultdict(list)
-    for placed in place_notes(view, notebook) if notebook else ():
+    for placed in place_notes(view, notebook):
         notes[placed.step].append(placed)
-    for step in range(exhibit.first, exhibit.step + 1):
-        said = (e for e in view.steps[step] if isinstance(e, ev.Said) and not e.report)
+    for step in range(rendered.first, rendered.step + 1):
         comments = [
             _quotation(step, each.author, "", (_as_typed(comment_text_on(view, each.text)),))
-            for each in said
+            for each in view.comments(step)
         ]
         for note, _, origin in (each for each in notes[step] if each.note.text or each.note.glyph):
             subject = note_subject(note, view)

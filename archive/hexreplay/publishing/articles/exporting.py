@@ -6,7 +6,6 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile, ZipInfo
 
 from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
-from hexreplay.publishing import offline
 from hexreplay.publishing.articles import forum
 from hexreplay.publishing.articles.documents import compose_article
 from hexreplay.publishing.articles.editing import Article
@@ -17,23 +16,16 @@ from hexreplay.publishing.formats import ExportedFile, check_limit
 from hexreplay.render import rasters
 from hexreplay_engine import limits
 
-WORD = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
-
 
 def _zipped(texts: Mapping[str, str], flat: FlatDocument) -> ExportedFile:
-    images = {
-        f"images/{each.name}": each.data for each in flat.parts if isinstance(each, FlatPicture)
-    }
-    contents = {
-        name: rasters.strip_invalid_xml(text).encode() for name, text in texts.items()
-    } | images
-    file = io.BytesIO()
-    with ZipFile(file, "w") as packed:
-        for name, data in contents.items():
+    images = {f"images/{e.name}": e.data for e in flat.parts if isinstance(e, FlatPicture)}
+    encoded = {name: rasters.strip_invalid_xml(text).encode() for name, text in texts.items()}
+    with ZipFile(file := io.BytesIO(), "w") as packed:
+        for name, data in (encoded | images).items():
             entry = ZipInfo(name, flat.changed.timetuple()[:6])
             entry.external_attr = 0o100644 << 16  # So that a web server can read it.
             packed.writestr(entry, data, ZIP_STORED if name in images else ZIP_DEFLATED)
-    return ExportedFile(file.getvalue(), "zip", "application/zip")
+    return ExportedFile(file.getvalue(), "zip")
 
 
 def export_article(
@@ -50,10 +42,7 @@ def _exported(archive: Archive, article: Article, form: str) -> ExportedFile:
     if faults := document.faults:
         raise RefusedError(f"{faults[0]} Mend that in the editor, and export again.")
     if form == "html":
-        page = offline.render_page(
-            "standalone/article.html", document=document, writer=HtmlWriter()
-        )
-        return ExportedFile(page.encode(), "html", "text/html")
+        return ExportedFile(HtmlWriter().page(document).encode(), "html")
     flat = flatten(document, for_print=form == "docx")
     if form == "markdown":
         return _zipped({f"{article.slug}.md": write_markdown(flat)}, flat)
@@ -62,4 +51,4 @@ def _exported(archive: Archive, article: Article, form: str) -> ExportedFile:
         return _zipped(texts, flat)
     from hexreplay.publishing.articles.word import write_docx  # python-docx is slow to import.
 
-    return ExportedFile(write_docx(flat), "docx", WORD)
+    return ExportedFile(write_docx(flat), "docx")

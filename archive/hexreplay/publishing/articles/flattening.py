@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
 from markupsafe import Markup
+from msgspec import Struct
 
 from hexreplay.publishing import pictures
 from hexreplay.publishing.articles import parts
@@ -14,6 +14,7 @@ from hexreplay.publishing.articles.documents import CaptionedBlock, Document
 from hexreplay.publishing.articles.excerpts import annotated_steps
 from hexreplay.publishing.articles.parts import BREAK, BlockFault, Paragraph, Prose, Span
 from hexreplay.publishing.captions import join_with_dots
+from hexreplay.publishing.pictures import PictureMaker
 from hexreplay.render import rasters, worker_pool
 from hexreplay.render.cropping import crop_to_action
 from hexreplay.render.diagram import diagram_scene
@@ -28,8 +29,7 @@ _Room = tuple[float, float] | None
 """None on a screen."""
 
 
-@dataclass(frozen=True)
-class FlatPicture:
+class FlatPicture(Struct, frozen=True):
     name: str
     data: bytes
     description: str
@@ -37,8 +37,7 @@ class FlatPicture:
     """Its width."""
 
 
-@dataclass(frozen=True)
-class Caption(Paragraph):
+class CaptionParagraph(Paragraph, frozen=True):
     before_table: bool = False
 
 
@@ -62,7 +61,7 @@ def _chart(name: str, drawing: Markup, words: str, room: _Room) -> FlatPicture:
 
 
 def _diagram(name: str, scene: Scene, words: str, room: _Room) -> FlatPicture:
-    """A module's map is a photograph or as busy as one, and as a PNG ten times the size."""
+    """Draw a scene. A module's map is a JPEG, since as a PNG it would be ten times the size."""
     size = _size(scene.crop, room)
     extension, form = ("png", "PNG") if scene.surface.is_vector else ("jpg", "JPEG")
     return FlatPicture(f"{name}.{extension}", scene.encode(size, form=form), words, size[0])
@@ -71,36 +70,37 @@ def _diagram(name: str, scene: Scene, words: str, room: _Room) -> FlatPicture:
 def _annotations(
     shown: CaptionedBlock, name: str, for_print: bool
 ) -> Iterator[Prose | FlatPicture]:
-    """An excerpt's comments, and a picture of each step that is drawn on, framed to hold it all."""
-    exhibit = shown.exhibit
-    view, surface, seen_by = exhibit.view, exhibit.surface, exhibit.block.figure.seen_by
-    for step, comments, shapes in annotated_steps(exhibit, shown.notebook):
+    """Yield an excerpt's comments, and a picture of each step that is drawn on."""
+    rendered = shown.rendered
+    view, surface, seen_by = rendered.view, rendered.surface, rendered.block.figure.seen_by
+    for step, comments, shapes in annotated_steps(rendered, shown.notebook):
         if shapes:
-            figure = Figure(view.game.step_id(step, view.line), seen_by=seen_by, shapes=shapes)
+            figure = Figure(view.step_id(step), seen_by=seen_by, shapes=shapes)
             figure = crop_to_action(view.seen_by(seen_by), surface, figure, step, step)
             label = f"{shown.label}, step {step}"
             words = f"{label}: its drawings"
             scene = diagram_scene(view, surface, figure)
             yield _diagram(f"{name}-step-{step}", scene, words, COMBAT_ROOM if for_print else None)
-            yield Caption((Span(f"{label}.", bold=True), Span(" With its drawings.")))
+            yield CaptionParagraph((Span(f"{label}.", bold=True), Span(" With its drawings.")))
         yield from comments
 
 
 def _flatten_block(shown: CaptionedBlock, for_print: bool) -> Iterator[Prose | FlatPicture]:
-    exhibit, name = shown.exhibit, shown.label.lower().replace(" ", "-")
-    words, table = f"{shown.label}: {parts.plain_text(shown.caption)}", exhibit.table
-    room = (COMBAT_ROOM if exhibit.card else FIGURE_ROOM) if for_print else None
-    if exhibit.first is not None and exhibit.figure and not for_print:
-        moving = pictures.render_gif(exhibit.view, exhibit.figure, exhibit.first, shown.notebook)
+    rendered, name = shown.rendered, shown.label.lower().replace(" ", "-")
+    words, table = f"{shown.label}: {parts.plain_text(shown.caption)}", rendered.table
+    room = (COMBAT_ROOM if rendered.card else FIGURE_ROOM) if for_print else None
+    if rendered.first is not None and rendered.figure and not for_print:
+        maker, notes = PictureMaker(rendered.view), rendered.block.notes
+        moving = maker.gif(rendered.figure, rendered.first, shown.notebook, notes)
         yield FlatPicture(f"{name}.gif", moving, words, pictures.GIF_SIDE)
         table = None
-    elif exhibit.scene:
-        yield _diagram(name, exhibit.scene, words, room)
-    elif exhibit.chart:
-        yield _chart(name, exhibit.chart, words, room and CHART_ROOM)
+    elif rendered.scene:
+        yield _diagram(name, rendered.scene, words, room)
+    elif rendered.chart:
+        yield _chart(name, rendered.chart, words, room and CHART_ROOM)
     source = (BREAK, Span(shown.source, italic=True)) if shown.source else ()
     lead = (Span(f"{shown.label}.", bold=True), Span(" "))
-    yield Caption((*lead, *shown.caption, *source), bool(table))
+    yield CaptionParagraph((*lead, *shown.caption, *source), bool(table))
     if table:
         yield table
     yield from _annotations(shown, name, for_print)

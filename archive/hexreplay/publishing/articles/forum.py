@@ -80,11 +80,8 @@ def _part(part: Prose | FlatPicture) -> str:
         case parts.Quotation():
             return f"[q]{_joined(part.parts)}[/q]"
         case parts.ItemList():
-            return "\n".join(
-                ("• " if part.start is None else f"{part.start + n}. ")
-                + "\n    ".join(_joined(item).replace("\n\n", "\n").split("\n"))
-                for n, item in enumerate(part.items)
-            )
+            items = (mark + _joined(item).replace("\n\n", "\n") for mark, item in part.marked("• "))
+            return "\n".join(item.replace("\n", "\n    ") for item in items)
         case parts.CodeBlock():
             return f"[c]{_inert(part.text)}[/c]"
         case parts.Table():

@@ -8,10 +8,11 @@ from markupsafe import Markup, escape
 
 from hexreplay.publishing import offline
 from hexreplay.publishing.articles import parts
-from hexreplay.publishing.articles.documents import CaptionedBlock
+from hexreplay.publishing.articles.documents import CaptionedBlock, Document
 from hexreplay.publishing.articles.excerpts import annotated_steps
 from hexreplay.publishing.articles.parts import BREAK, BlockFault, GameLink, Prose, Span, Text
 from hexreplay.render.rasters import view_box
+from hexreplay.render.svg import concat
 from hexreplay.render.templates import render
 
 Address = Callable[[GameLink | str], str]
@@ -63,23 +64,26 @@ class HtmlWriter:
         return html
 
     def text(self, text: Text) -> Markup:
-        return Markup().join(map(self._span, text))
+        return concat(map(self._span, text))
 
     def _joined(self, run: Iterable[Prose]) -> Markup:
-        return Markup().join(map(self.part, run))
+        return concat(map(self.part, run))
+
+    def page(self, document: Document, **context: str) -> str:
+        """Return a whole article as a page that needs no server."""
+        template = "standalone/article.html"
+        return offline.render_page(template, document=document, writer=self, **context)
 
     def _row(self, name: str, cells: Iterable[Text], right: tuple[int, ...]) -> Markup:
-        return _element(
-            "tr",
-            Markup().join(
-                _element(name, self.text(cell), class_="figure" if n in right else None)
-                for n, cell in enumerate(cells)
-            ),
+        written = (
+            _element(name, self.text(cell), class_="figure" if n in right else None)
+            for n, cell in enumerate(cells)
         )
+        return _element("tr", concat(written))
 
     def _table(self, table: parts.Table) -> Markup:
         head = _element("thead", self._row("th", table.head, table.right))
-        body = _element("tbody", Markup().join(self._row("td", r, table.right) for r in table.rows))
+        body = _element("tbody", concat(self._row("td", r, table.right) for r in table.rows))
         return _element("div", _element("table", head + body), class_="tabular", tabindex=0)
 
     def part(self, part: Prose | CaptionedBlock | BlockFault) -> Markup:
@@ -91,7 +95,7 @@ class HtmlWriter:
             case parts.Quotation():
                 return _element("blockquote", self._joined(part.parts))
             case parts.ItemList():
-                items = Markup().join(_element("li", self._joined(item)) for item in part.items)
+                items = concat(_element("li", self._joined(item)) for item in part.items)
                 return _element("ul" if part.start is None else "ol", items, start=part.start)
             case parts.CodeBlock():
                 return _element("pre", part.text, tabindex=0)
@@ -105,27 +109,21 @@ class HtmlWriter:
                 return self._shown(part)
 
     def _shown(self, shown: CaptionedBlock) -> Markup:
-        exhibit, view = shown.exhibit, shown.exhibit.view
-        opening = exhibit.step if exhibit.first is None else exhibit.first
-        place = GameLink(view.game.id, view.game.step_id(opening, view.line))
-        picture = exhibit.picture
-        across, down = view_box(picture)[2:] if picture else (1, 1)
+        made, notebook = shown.rendered, shown.notebook
+        view, first, picture = made.view, made.first, made.picture
+        place = GameLink(view.game.id, view.step_id(made.step if first is None else first))
         prefix = shown.label.replace(" ", "-") if self._playable else "picked"
         frames = None
-        if self._playable and exhibit.first is not None and exhibit.figure:
-            seen = view.seen_by(exhibit.figure.seen_by)
-            frames = _frames(seen, exhibit.surface, shown.notebook, exhibit.first, exhibit.step)
+        if self._playable and first is not None:
+            seen = view.seen_by(made.block.figure.seen_by)
+            frames = _frames(seen, made.surface, notebook, first, made.step, made.block.notes)
         return render(
-            "articles/exhibit.html",
+            "articles/block.html",
             shown=shown,
-            exhibit=exhibit,
             writer=self,
             href=self.address(place),
             picture=picture and _with_own_ids(picture, prefix),
+            size=picture and view_box(picture)[2:],
             frames=frames,
-            comments=[
-                e for step in annotated_steps(exhibit, shown.notebook) for e in step.comments
-            ],
-            across=across,
-            down=down,
+            comments=[each for step in annotated_steps(made, notebook) for each in step.comments],
         )

@@ -41,12 +41,9 @@ def _styled(span: Span) -> str:
 
 
 def write_inline(text: Text) -> str:
-    runs = groupby(
-        text, lambda span: span if span == BREAK else span._replace(text="", link=span.url)
-    )
-    written = "".join(
-        _styled(style._replace(text=parts.plain_text(tuple(run)))) for style, run in runs
-    )
+    runs = groupby(text, lambda s: s if s == BREAK else s._replace(text="", link=s.url))
+    joined = (style._replace(text=parts.plain_text(tuple(run))) for style, run in runs)
+    written = "".join(map(_styled, joined))
     return re.sub(r"!(?=\[)", r"\\!", written)  # Or the link that follows would be a picture.
 
 
@@ -81,11 +78,8 @@ def _part(part: Prose | FlatPicture) -> str:
         case parts.Quotation():
             return _indented(_joined(part.parts), "> ", "> ")
         case parts.ItemList():
-            start = part.start
-            marks = ("- " if start is None else f"{start + n}. " for n in range(len(part.items)))
             return "\n".join(
-                _indented(_joined(item), mark, " " * len(mark))
-                for mark, item in zip(marks, part.items, strict=True)
+                _indented(_joined(item), mark, " " * len(mark)) for mark, item in part.marked("- ")
             )
         case parts.CodeBlock():
             return f"{_fence(part.text, 3)}\n{part.text}\n{_fence(part.text, 3)}"

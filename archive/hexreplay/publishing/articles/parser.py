@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import Any
 from urllib.parse import urlsplit
 
 from markdown_it import MarkdownIt
@@ -15,18 +16,17 @@ from hexreplay.publishing.articles.parts import BREAK, BlockFault, Passage, Pros
 from hexreplay.render.rasters import strip_invalid_xml
 from hexreplay_engine.problems import unknown_word
 
-_MARKDOWN = MarkdownIt("js-default", {"typographer": True, "maxNesting": 24}).disable(
-    "replacements"
-)
+_MARKDOWN = MarkdownIt("js-default", {"typographer": True, "maxNesting": 24})
+_MARKDOWN.disable("replacements")
 _BLOCKS = MarkdownIt("js-default", {"maxNesting": 24}).disable("inline")
-_PLAIN = Span("")
+_STYLES: dict[str, Any] = {"strong": {"bold": True}, "em": {"italic": True}, "s": {"struck": True}}
 LONGEST_ADDRESS = 2000
 _MARK = re.compile(r"[\n*_`~\[|>#]|[-+] |\b\d")
 _TABLE_RULE = re.compile(r"^[ \t>|:-]+$", re.M)
 
 
 def _safe(address: object) -> str:
-    """A page of the web or of this site. Anything else is no link."""
+    """Return the address of a page of the web or of this site. Anything else is no link."""
     if len(text := str(address)) > LONGEST_ADDRESS:
         return ""
     if re.match(r"/(?![/\\])|#", text):
@@ -39,32 +39,23 @@ def _safe(address: object) -> str:
 
 def _spans(node: SyntaxTreeNode, style: Span) -> Iterator[Span]:
     for child in node.children:
-        inner = style
         match child.type:
             case "softbreak" | "hardbreak":
                 yield BREAK
             case "text" | "code_inline" if child.content:
-                yield style._replace(
-                    text=strip_invalid_xml(child.content), code=child.type != "text"
-                )
-            case "strong":
-                inner = style._replace(bold=True)
-            case "em":
-                inner = style._replace(italic=True)
-            case "s":
-                inner = style._replace(struck=True)
-            case "link":
-                inner = style._replace(link=_safe(child.attrs["href"]))
+                text = strip_invalid_xml(child.content)
+                yield style._replace(text=text, code=child.type != "text")
             case "image":  # Nothing is fetched from another host, so a picture is a link to it.
-                yield style._replace(
-                    text=child.content or "picture", link=_safe(child.attrs["src"])
-                )
-                continue
-        yield from _spans(child, inner)
+                link = _safe(child.attrs["src"])
+                yield style._replace(text=child.content or "picture", link=link)
+            case "link":
+                yield from _spans(child, style._replace(link=_safe(child.attrs["href"])))
+            case kind:
+                yield from _spans(child, style._replace(**_STYLES.get(kind, {})))
 
 
 def _text(node: SyntaxTreeNode) -> Text:
-    return tuple(_spans(node, _PLAIN))
+    return tuple(_spans(node, Span("")))
 
 
 def parse_caption(text: str) -> Text:
@@ -74,9 +65,8 @@ def parse_caption(text: str) -> Text:
 def _is_block(node: SyntaxTreeNode) -> bool:
     if node.type != "fence":
         return False
-    return node.info.strip().lower() in KEYWORDS or bool(
-        re.match(r"\s*game\s*:", node.content, re.I)
-    )
+    names_a_game = re.match(r"\s*game\s*:", node.content, re.I)
+    return node.info.strip().lower() in KEYWORDS or bool(names_a_game)
 
 
 def _table(node: SyntaxTreeNode) -> parts.Table:
@@ -106,10 +96,10 @@ def _prose(node: SyntaxTreeNode) -> Prose:
 
 
 def _block(node: SyntaxTreeNode, line: int, end: int) -> Block | BlockFault:
-    if (kind := node.info.strip().lower()) not in KEYWORDS:
-        return BlockFault(
-            line, str(unknown_word("a kind of block", kind, KEYWORDS)) if kind else _UNNAMED
-        )
+    if not (kind := node.info.strip().lower()):
+        return BlockFault(line, "Say what kind of block this is after the ```, as in ```figure.")
+    if kind not in KEYWORDS:
+        return BlockFault(line, str(unknown_word("a kind of block", kind, KEYWORDS)))
     # An open block swallows what follows it, up to the end of the next block or of the text.
     if end - line == node.content.count("\n") or re.search(r"^\s*```", node.content, re.M):
         return BlockFault(line, "This block never ends. Put ``` on a line after it.")
@@ -117,9 +107,6 @@ def _block(node: SyntaxTreeNode, line: int, end: int) -> Block | BlockFault:
         return read_block(kind, node.content)
     except BlockError as error:
         return BlockFault(line + error.line, str(error))
-
-
-_UNNAMED = "Say what kind of block this is after the ```, as in ```figure."
 
 
 def _passages(node: SyntaxTreeNode) -> Iterator[Passage]:
@@ -154,7 +141,7 @@ def parse_prose(text: str) -> tuple[Prose, ...]:
 
 
 def _nodes(text: str) -> Iterator[SyntaxTreeNode]:
-    """The outermost blocks, each parsed in full only when it is asked for, to spare memory."""
+    """Yield the outermost blocks, each parsed in full only when asked for, to spare memory."""
     env: dict[str, object] = {}
     run: list[Token] = []
     depth = 0
@@ -174,6 +161,5 @@ def parse_article(text: str) -> Sequence[Passage]:
     try:
         return tuple(each for node in _nodes(text.rstrip() + "\n") for each in _passages(node))
     except RecursionError:
-        return [
-            Passage(1, 1, BlockFault(1, "Some text here is in hundreds of * or _. Remove them."))
-        ]
+        fault = BlockFault(1, "Some text here is in hundreds of * or _. Remove them.")
+        return [Passage(1, 1, fault)]

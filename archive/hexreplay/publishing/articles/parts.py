@@ -1,7 +1,9 @@
 """What a document is made of, whatever form it is then written in."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
+
+from msgspec import Struct
 
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.render.surfaces import Spot
@@ -46,42 +48,40 @@ def plain_text(text: Text) -> str:
     return "".join(span.text for span in text)
 
 
-@dataclass(frozen=True)
-class Paragraph:
+class Paragraph(Struct, frozen=True):
     text: Text
 
 
-@dataclass(frozen=True)
-class Heading:
+class Heading(Struct, frozen=True):
     level: int
     """From 2 to 4: the title has level 1."""
     text: Text
 
 
-@dataclass(frozen=True)
-class Quotation:
+class Quotation(Struct, frozen=True):
     parts: tuple["Prose", ...]
 
 
-@dataclass(frozen=True)
-class ItemList:
+class ItemList(Struct, frozen=True):
     items: tuple[tuple["Prose", ...], ...]
     start: int | None = None
     """None for bullets."""
 
+    def marked(self, bullet: str) -> Iterator[tuple[str, tuple["Prose", ...]]]:
+        """Yield each item after its number, or else a bullet."""
+        for at, item in enumerate(self.items):
+            yield bullet if self.start is None else f"{self.start + at}. ", item
 
-@dataclass(frozen=True)
-class CodeBlock:
+
+class CodeBlock(Struct, frozen=True):
     text: str
 
 
-@dataclass(frozen=True)
-class HorizontalRule:
+class HorizontalRule(Struct, frozen=True):
     pass
 
 
-@dataclass(frozen=True)
-class Table:
+class Table(Struct, frozen=True):
     head: tuple[Text, ...]
     rows: tuple[tuple[Text, ...], ...]
     right: tuple[int, ...] = ()
@@ -91,8 +91,7 @@ class Table:
 Prose: TypeAlias = Paragraph | Heading | Quotation | ItemList | CodeBlock | HorizontalRule | Table
 
 
-@dataclass(frozen=True)
-class BlockFault:
+class BlockFault(Struct, frozen=True):
     """The message that stands where a block cannot be read or drawn."""
 
     line: int

@@ -1,12 +1,11 @@
 """Ties each ``#127`` of an article to a permanent step, at the time that it is written."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from itertools import groupby
 from typing import NamedTuple, TypeAlias, TypeVar
-from weakref import WeakKeyDictionary
 
 from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError
@@ -15,7 +14,7 @@ from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.parser import parse_article
 from hexreplay.publishing.articles.parts import Heading, Passage
 from hexreplay.store.articles import Article, article_stream
-from hexreplay.store.event_log import Database, EventLog
+from hexreplay.store.event_log import EventLog
 from hexreplay.store.records import ArticleRevised, StepLink
 from hexreplay.store.streams import read_with_main_lines
 from hexreplay_engine.model.game import LineId
@@ -33,8 +32,7 @@ class LinkedText(NamedTuple):
 
 
 def nearest_parts(found: Sequence[object], kind: type[_T]) -> list[_T | None]:
-    """Return for each part the next of a kind under its heading; else the last before, or the
-    first."""
+    """Return for each part the next of a kind under its heading, else the last, else the first."""
     ahead: list[_T | None] = []
     following = None
     for part in reversed(found):
@@ -49,7 +47,7 @@ def nearest_parts(found: Sequence[object], kind: type[_T]) -> list[_T | None]:
 
 
 def _sources(text: str, passages: Sequence[Passage]) -> dict[int, str]:
-    """The passages that name a step, as typed, by their first lines."""
+    """Return the passages that name a step, as typed, by their first lines."""
     lines = text.split("\n")
     typed = ((each.line, "\n".join(lines[each.line - 1 : each.end]).strip()) for each in passages)
     return {line: source for line, source in typed if _NUMBER.search(source)}
@@ -82,7 +80,7 @@ def _successors(archive: Archive, game: str) -> Successors | None:
 
 
 def _line_of(block: Block, successors: Successors, main: LineId) -> LineId:
-    """The line that a block is drawn from, while a given line is the main one."""
+    """Return the line that a block is drawn from, while a given line is the main one."""
     at = block.figure.at
     elsewhere = successors.game.locate(at) and not successors.is_on(at, main)
     return split_step_id(at)[0] if elsewhere else main
@@ -106,13 +104,14 @@ def resolve_links(
     sources, found = _sources(text, passages), [each.part for each in passages]
     before = _Earlier(earlier, sources.values())
     firsts = {part.game: part for part in reversed(found) if isinstance(part, Block)}
-
-    successors = cache(partial(_successors, archive))
-
-    def links(line: int, near: Block) -> Iterator[StepLink]:
-        for number in dict.fromkeys(map(int, _NUMBER.findall(sources[line]))):
-            if known := before.find(sources[line], number, near.game):
-                yield StepLink(line, number, known.game, known.at)
+    successors, links = cache(partial(_successors, archive)), []
+    blocks = dict(zip((each.line for each in passages), nearest_parts(found, Block), strict=True))
+    for line, source in sources.items():
+        if not (near := blocks[line]):
+            continue
+        for number in dict.fromkeys(map(int, _NUMBER.findall(source))):
+            if known := before.find(source, number, near.game):
+                links.append(StepLink(line, number, known.game, known.at))
             elif tree := successors(near.game):
                 game, then = tree.game, (mains or {}).get(near.game)
                 main = then if then and then in game.lines else game.main
@@ -120,29 +119,20 @@ def resolve_links(
                 if mains is not None or is_variation(game.lines[along]):
                     along = _line_of(firsts[near.game], tree, main)
                 if number <= game.lines[along].last_step:
-                    yield StepLink(line, number, near.game, game.step_id(number, along))
-
-    blocks = {
-        each.line: near for each, near in zip(passages, nearest_parts(found, Block), strict=True)
-    }
-    return tuple(link for line in sources if (near := blocks[line]) for link in links(line, near))
+                    links.append(StepLink(line, number, near.game, game.step_id(number, along)))
+    return tuple(links)
 
 
-_PERIODS: WeakKeyDictionary[Database, dict[tuple[str, int], list[_Period]]] = WeakKeyDictionary()
-
-
-def _periods(log: EventLog, article: Article, games: Sequence[str]) -> list[_Period]:
-    """An article's last text before each change of its games' main lines, and its present one."""
-    kept, key = _PERIODS.setdefault(log.database, {}), (article.slug, article.revision)
-    if key not in kept:
-        saved = read_with_main_lines(log, article_stream(article.slug), ArticleRevised)
-        texts = (
-            (content.text, {game: mains[game] for game in games if game in mains})
-            for version, content, mains in saved
-            if version <= article.revision
-        )
-        kept[key] = [list(period)[-1] for _, period in groupby(texts, lambda each: each[1])]
-    return kept[key]
+@lru_cache(maxsize=256)
+def _periods(log: EventLog, slug: str, revision: int, games: frozenset[str]) -> list[_Period]:
+    """Return an article's last text before each change of its games' main lines, and its latest."""
+    saved = read_with_main_lines(log, article_stream(slug), ArticleRevised)
+    texts = (
+        (content.text, {game: mains[game] for game in games if game in mains})
+        for version, content, mains in saved
+        if version <= revision
+    )
+    return [list(period)[-1] for _, period in groupby(texts, lambda each: each[1])]
 
 
 def article_links(archive: Archive, article: Article) -> LinkedText:
@@ -150,11 +140,11 @@ def article_links(archive: Archive, article: Article) -> LinkedText:
     text, links = article.content.text, article.content.links
     if links is not None or not _NUMBER.search(text):
         return LinkedText(text, links or ())
-    games = sorted({each.part.game for each in parse_article(text) if isinstance(each.part, Block)})
+    games = frozenset(part.game for _, _, part in parse_article(text) if isinstance(part, Block))
     trees = (_successors(archive, game) for game in games)
     if not any(tree and len(tree.mains) > 1 for tree in trees):
         return LinkedText(text, resolve_links(archive, text, (), {}))
     linked = LinkedText(text, ())
-    for earlier, mains in _periods(archive.log, article, games):
+    for earlier, mains in _periods(archive.whole.log, article.slug, article.revision, games):
         linked = LinkedText(earlier, resolve_links(archive, earlier, [linked], mains))
     return linked

@@ -15,7 +15,7 @@ from docx.shared import Cm, Pt, RGBColor
 from hexreplay.publishing.articles import parts
 from hexreplay.publishing.articles.flattening import (
     DOTS_A_CENTIMETRE,
-    Caption,
+    CaptionParagraph,
     FlatDocument,
     FlatPicture,
 )
@@ -56,9 +56,8 @@ def _widths(rows: Sequence[Sequence[Text]]) -> list[int]:
     least = [Cm(0.5 + 0.22 * min(word, 14)) for word in words]
     if (spare := TEXT_WIDTH - sum(least)) < 0:
         return [TEXT_WIDTH * each // sum(least) for each in least]
-    wants = [
-        min(max(map(len, c)), 60) - min(w, 14) + 0.01 for c, w in zip(columns, words, strict=True)
-    ]
+    longest = (min(max(map(len, column)), 60) for column in columns)
+    wants = [text - min(word, 14) + 0.01 for text, word in zip(longest, words, strict=True)]
     return [int(each + spare * want / sum(wants)) for each, want in zip(least, wants, strict=True)]
 
 
@@ -67,9 +66,9 @@ class _Writer:
         self.document: Any = docx.Document()
         styles = self.document.styles
         for name, (size, colour, bold, before, after) in STYLES.items():
-            style = (
-                styles[name] if name in styles else styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
-            )
+            if name not in styles:
+                styles.add_style(name, WD_STYLE_TYPE.PARAGRAPH)
+            style = styles[name]
             # The template's theme fonts, rules and letter-spacing would outrank what is set here.
             for stale in style.element.xpath("w:rPr | w:pPr/w:pBdr"):
                 stale.getparent().remove(stale)
@@ -119,12 +118,12 @@ class _Writer:
         shape._inline.docPr.set("descr", strip_invalid_xml(picture.description))
 
     def _table(self, table: parts.Table) -> None:
-        rows = (table.head, *table.rows)
+        head = [tuple(span._replace(bold=True) for span in cell) for cell in table.head]
+        rows = (head, *table.rows)
         grid = self.document.add_table(len(rows), len(table.head))
         grid.autofit = False
-        lines = (
-            _element(e, val="single", sz="4", color=RULE) for e in ("top", "bottom", "insideH")
-        )
+        edges = ("top", "bottom", "insideH")
+        lines = (_element(edge, val="single", sz="4", color=RULE) for edge in edges)
         grid._tbl.tblPr.find(qn("w:tblLayout")).addprevious(_element("tblBorders", *lines))
         widths = _widths(rows)
         for column, width in zip(grid.columns, widths, strict=True):
@@ -137,9 +136,7 @@ class _Writer:
                 paragraph.alignment = WD_ALIGN_PARAGRAPH.RIGHT if n in table.right else None
                 stays = number < len(rows) - 1 and (len(rows) < 10 or not number)
                 paragraph.paragraph_format.keep_with_next = stays or None
-                self._fill(
-                    paragraph, text if number else tuple(s._replace(bold=True) for s in text)
-                )
+                self._fill(paragraph, text)
 
     def _listing(self, listing: parts.ItemList, depth: int) -> None:
         # Each list has a numbering of its own, or Word would count on from the last one.
@@ -167,7 +164,7 @@ class _Writer:
         match part:
             case FlatPicture():
                 self._picture(part)
-            case Caption():
+            case CaptionParagraph():
                 spacing = self.paragraph(part.text, "Caption").paragraph_format
                 if part.before_table:
                     spacing.keep_with_next, spacing.space_after = True, Pt(4)
@@ -194,7 +191,7 @@ def write_docx(flat: FlatDocument) -> bytes:
     writer.paragraph(flat.byline.text, "Subtitle")
     for part, following in zip(flat.parts, (*flat.parts[1:], None), strict=False):
         writer.write(part)
-        if isinstance(part, parts.Table) and not isinstance(following, Caption):
+        if isinstance(part, parts.Table) and not isinstance(following, CaptionParagraph):
             writer.paragraph((), "Table Text")  # A table has no space of its own after it.
     about = writer.document.core_properties
     about.title, about.author, about.comments = flat.title, flat.author, ""

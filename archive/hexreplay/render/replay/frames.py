@@ -37,13 +37,13 @@ class FrameBuilder:
     """Builds the frames of steps in order, beginning with the whole position at the first."""
 
     def __init__(self, view: InterpretedLine, surface: Surface, first: int) -> None:
-        self.sprites = Sprites(view, surface)
+        self.sprites = Sprites(view.labels, surface)
         self.sheets: list[MapSheet] = []
         self._view = view
         self._surface = surface
         self._first = first
         self._board = view.board(first - 1) if first else Board()
-        self._marks = StepMarks(surface, view, first)
+        self._marks = StepMarks(surface, view.review.combats, first)
         self._sheet_of: dict[object, int] = {}
         self._shown: dict[str, int] = {}
         self._maps = surface.maps

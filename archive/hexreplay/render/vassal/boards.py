@@ -77,7 +77,7 @@ class _GridPainter:
     def __init__(
         self, image: Image.Image, box: Box, zone: Zone | None, holes: list[Zone], bare: bool
     ) -> None:
-        """A ``bare`` board has lost its picture, and shows its grids in any case."""
+        """Paint on an image. A ``bare`` board has lost its picture, so always shows its grids."""
         self._image, self._zone, self._holes, self._bare = image, zone, holes, bare
         self._scale = scale = image.width / (box[2] - box[0])
         left, top, right, bottom = self._box = overlap(box, zone.box if zone else box)

@@ -120,9 +120,7 @@ def render_markdown(
 def render_plain(text: str, view: InterpretedLine) -> Markup:
     """Render text that is not Markdown, such as a log's comment, with references as links."""
     link = Markup('<a class="ref" href="#" data-{}="{}">{}</a>')
-    return Markup("").join(
-        link.format(found.kind, "\n".join(found.targets), part)
-        if found and found.kind != "at"
-        else part
-        for part, found in split_references(comment_text_on(view, text), view)
+    return Markup().join(
+        link.format(to.kind, "\n".join(to.targets), words) if to and to.kind != "at" else words
+        for words, to in split_references(comment_text_on(view, text), view)
     )

@@ -10,32 +10,13 @@ from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.progress import Progress, no_progress
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.publishing.captions import (
-    StepCaption,
-    caveats,
-    join_with_dots,
-    step_captions,
-    turn_and_phase,
-)
-from hexreplay.render import rasters
-from hexreplay.render.cropping import (
-    crop_to_action,
-    crop_to_aspect,
-    crop_to_overview,
-    crop_to_points,
-)
+from hexreplay.publishing import captions
+from hexreplay.publishing.captions import StepCaption, step_captions, turn_and_phase
+from hexreplay.render import cropping, rasters, scenes
 from hexreplay.render.diagram import diagram_scene, resolve_figure
 from hexreplay.render.figures import Figure
 from hexreplay.render.overlays import available_overlays
-from hexreplay.render.scenes import (
-    STRIP_HEIGHT,
-    WIDTH,
-    Caption,
-    GifFrame,
-    Scene,
-    caption_height,
-    encode_gif,
-)
+from hexreplay.render.scenes import STRIP_HEIGHT, WIDTH, Caption, GifFrame, Scene
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Shape
@@ -61,6 +42,7 @@ def locate_step(archive: Archive, game: str, step_id: str) -> tuple[InterpretedL
 
 
 def drawings_at(notebook: Notebook, step_id: str) -> tuple[Shape, ...]:
+    """Return what the notes on a step have drawn."""
     return tuple(shape for note in notebook.at(StepId(step_id)) for shape in note.shapes)
 
 
@@ -89,7 +71,7 @@ def adjust_figure(
         if not (spot := surface.spot(view.names_index.place_of(label, on_map) or WAITING)):
             raise NotFoundError(f"This game has no hex {quoted(label)}.")
         spots.append(spot)
-    return crop_to_points(view, surface, figure, spots) if spots else figure
+    return cropping.crop_to_points(view, surface, figure, spots) if spots else figure
 
 
 def check_range(first: int, last: int) -> None:
@@ -144,7 +126,7 @@ class PictureMaker:
         """Animate from a step to the figure's own. Its crop and overlays hold throughout."""
         view, last = self.view, self.view.checked_number(figure.at)
         check_range(first, last)
-        name = crop_to_action(view, self.surface, figure, first, last).map or figure.map
+        name = cropping.crop_to_action(view, self.surface, figure, first, last).map or figure.map
         steps = step_captions(view.seen_by(figure.seen_by), first, last, comments)
         return self._animate(replace(figure, map=name or self.surface.maps[0]), steps, notebook)
 
@@ -154,7 +136,7 @@ class PictureMaker:
         if "front" in available_overlays(view, self.surface) and "front" not in figure.overlays:
             figure = replace(figure, overlays=(*figure.overlays, "front"))
         if not figure.crop and not figure.map:
-            figure = crop_to_overview(view, self.surface, figure, range(last + 1))
+            figure = cropping.crop_to_overview(view, self.surface, figure, range(last + 1))
         bare = replace(figure, marks=False, shapes=())
         return self._animate(bare, _moments(view, interval, last), None)
 
@@ -175,12 +157,13 @@ class PictureMaker:
         if (when := turn_and_phase(seen, step)).startswith(words):  # The step only begins a turn.
             words, when = when, ""
         place = (when, f"step {step}") if step else ()
-        source = join_with_dots(*place, *caveats(seen, surface), seen.summary.name)
+        caveats = captions.caveats(seen, surface)
+        source = captions.join_with_dots(*place, *caveats, seen.summary.name)
         return diagram_scene(view, surface, figure, width), Caption(words, source, progress)
 
     def _sized(self, figure: Figure, longest: int) -> tuple[Figure, tuple[int, int]]:
         figure, crop = resolve_figure(self.view, self.surface, figure)
-        across, down = crop[2:] if self.plain else (WIDTH, caption_height(crop))
+        across, down = crop[2:] if self.plain else (WIDTH, scenes.caption_height(crop))
         return figure, rasters.pixel_size(across, down, self.width, longest)
 
     def _animate(self, figure: Figure, steps: list[StepCaption], notes: Notebook | None) -> bytes:
@@ -198,11 +181,12 @@ class PictureMaker:
             shown = replace(figure, at=at, shapes=shapes)
             time = PAUSE_MILLISECONDS if shapes or is_last else STEP_MILLISECONDS
             frames.append(GifFrame(*self._frame(shown, size[0], words, done / len(steps)), time))
-        return encode_gif(frames, size, self.progress)
+        return scenes.encode_gif(frames, size, self.progress)
 
 
 def render_preview(view: InterpretedLine, figure: Figure) -> bytes:
     """Draw a figure in the shape that sites give to the picture of a link."""
     maker, shape = PictureMaker(view), WIDTH / (WIDTH * PREVIEW[1] / PREVIEW[0] - STRIP_HEIGHT)
-    scene, caption = maker.still(crop_to_aspect(view, maker.surface, figure, shape), PREVIEW[0])
+    figure = cropping.crop_to_aspect(view, maker.surface, figure, shape)
+    scene, caption = maker.still(figure, PREVIEW[0])
     return scene.encode(PREVIEW, caption)

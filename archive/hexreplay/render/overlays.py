@@ -9,18 +9,11 @@ from markupsafe import Markup
 
 from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.render import hex_geometry
+from hexreplay.render import hex_geometry, step_marks
 from hexreplay.render.counters import SIZE, line_colour
 from hexreplay.render.figures import Overlay
 from hexreplay.render.grid_placement import GridPlacement, front_lines, place_grid
-from hexreplay.render.step_marks import (
-    ATTACK,
-    MOVE,
-    colour_of,
-    draw_arrow,
-    draw_highlight,
-    draw_loss,
-)
+from hexreplay.render.step_marks import ATTACK, MOVE, draw_arrow, draw_highlight, draw_loss
 from hexreplay.render.surfaces import Spot, Surface
 from hexreplay.render.svg import concat, outlined_text, path_data, tag, translate
 from hexreplay.render.user_drawings import draw_haloed_line
@@ -147,7 +140,8 @@ class _Painter:
             if isinstance(event, ev.Moved):
                 piece = board.pieces[event.pieces[0]]
                 if path := self.surface.spots((piece.place, *event.path), self.map):
-                    colour = colour_of(event.how, self._colour(self.view.labels.side(piece)))
+                    own = self._colour(self.view.labels.side(piece))
+                    colour = step_marks.colour_of(event.how, own)
                     size = self.surface.size(piece)
                     drawn.append(draw_arrow(path, colour, size, bool(event.by_ends)))
         return OverlayLayers(f"{counted(len(drawn), 'move')} since step {first}.", concat(drawn))

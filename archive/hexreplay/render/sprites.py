@@ -126,10 +126,8 @@ class Sprites:
         places: dict[Place, None] = {}
         if self._dependent and board.tracks != self._tracks:
             self._tracks, taken = dict(board.tracks), self._surface.external_state
-            stale = (
-                u for u, was in self._dependent.items() if taken(board.pieces[u], board) != was
-            )
-            touched = [*touched, *stale]
+            known = self._dependent.items()
+            touched = [*touched, *(u for u, was in known if taken(board.pieces[u], board) != was)]
         for piece in (board.pieces[unit] for unit in touched):
             fresh[piece.id], place = None, piece.place
             if isinstance(place, OffMap) and place != UNSEEN:

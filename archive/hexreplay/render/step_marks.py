@@ -7,20 +7,10 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
+from hexreplay.render import svg
 from hexreplay.render.counters import SIZE
 from hexreplay.render.surfaces import Spot, Surface
-from hexreplay.render.svg import (
-    HALO,
-    ROUND,
-    concat,
-    outlined_text,
-    path_data,
-    placed,
-    rect,
-    stroke,
-    tag,
-    translate,
-)
+from hexreplay.render.svg import HALO, ROUND
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import XY
@@ -61,33 +51,33 @@ def draw_arrow(
     short = min(gap * size, length / 2)
     across, down = math.cos(angle), math.sin(angle)
     tip, neck = ((x2 - back * across, y2 - back * down) for back in (short, short + 8 * scale))
-    shaft = path_data([[*points[:-1], neck]])
+    shaft = svg.path_data([[*points[:-1], neck]])
     dashes = f"{2 * scale:.1f} {7 * scale:.1f}" if dashed else None
-    halo = stroke(shaft, HALO, 7.5 * scale, opacity="0.75", **ROUND)
-    line = stroke(shaft, colour, 4 * scale, dashes, **ROUND)
+    halo = svg.stroke(shaft, HALO, 7.5 * scale, opacity="0.75", **ROUND)
+    line = svg.stroke(shaft, colour, 4 * scale, dashes, **ROUND)
     return halo + line + _head("M0 0L-13 -8L-10 0L-13 8Z", tip, angle, scale, colour, 2)
 
 
 def _head(shape: str, at: XY, angle: float, scale: float, colour: str, halo: int) -> Markup:
     """Draw an arrow's head, turned by an angle in radians."""
-    place = f"{translate(*at, math.degrees(angle))} scale({scale:.2f})"
+    place = f"{svg.translate(*at, math.degrees(angle))} scale({scale:.2f})"
     edge = {"stroke": HALO, "stroke_width": halo, "paint_order": "stroke"}
-    return tag("path", d=shape, fill=colour, transform=place, **edge)
+    return svg.tag("path", d=shape, fill=colour, transform=place, **edge)
 
 
 def draw_highlight(spot: Spot, size: float, colour: str, dashed: bool = False) -> Markup:
     """Draw a square around a counter."""
     half, width, dashes = (size / 2, 1.5, "4 3") if dashed else (size / 2 + 3.5, 3, None)
     pen = {"fill": "none", "stroke": colour, "stroke_width": width, "stroke_dasharray": dashes}
-    return rect(spot.x - half, spot.y - half, 2 * half, 2 * half, rx=6, **pen)
+    return svg.rect(spot.x - half, spot.y - half, 2 * half, 2 * half, rx=6, **pen)
 
 
 def draw_loss(surface: Surface, piece: Piece, spot: Spot) -> Markup:
     """Draw a counter faded and crossed out."""
     half = surface.size(piece) / 2.6
-    cross = path_data([[(-half, -half), (half, half)], [(-half, half), (half, -half)]])
-    faded = tag("g", surface.look(piece), opacity="0.5")
-    return placed(spot.x, spot.y, faded, stroke(cross, ATTACK, 4.5, stroke_linecap="round"))
+    cross = svg.path_data([[(-half, -half), (half, half)], [(-half, half), (half, -half)]])
+    faded = svg.tag("g", surface.look(piece), opacity="0.5")
+    return svg.placed(spot.x, spot.y, faded, svg.stroke(cross, ATTACK, 4.5, stroke_linecap="round"))
 
 
 def draw_move(surface: Surface, piece: Piece, event: ev.Moved) -> MarkLayers | None:
@@ -128,15 +118,16 @@ class StepMarks:
                 targets = list(dict.fromkeys(self._targets[event.combat]))
                 attackers = spots(*event.attackers)
                 size = max((surface.size(board.pieces[u]) for u in event.defenders), default=SIZE)
-                frames = concat(draw_highlight(target, size, ATTACK) for target in targets)
+                frames = svg.concat(draw_highlight(target, size, ATTACK) for target in targets)
                 yield MarkLayers([*attackers, *targets], frames)
                 pairs = product(dict.fromkeys(attackers), targets)
-                yield MarkLayers(targets, concat(_attack(*pair, size) for pair in pairs), over=True)
+                thrusts = svg.concat(_attack(*pair, size) for pair in pairs)
+                yield MarkLayers(targets, thrusts, over=True)
             case ev.SupportGiven() if targets:
                 guns, target = spots(*event.pieces), targets[0]
                 shots = [draw_arrow([gun, target], SUPPORT, SIZE, True, gap=0.7) for gun in guns]
-                frames = concat(draw_highlight(gun, SIZE, SUPPORT) for gun in guns)
-                yield MarkLayers([*guns, *targets], concat(shots) + frames)
+                frames = svg.concat(draw_highlight(gun, SIZE, SUPPORT) for gun in guns)
+                yield MarkLayers([*guns, *targets], svg.concat(shots) + frames)
             case ev.CombatResolved() if targets and len(event.result) <= LONGEST_BADGE:
                 yield MarkLayers(targets, _result(targets[0], event.result), over=True)
             case ev.Eliminated():
@@ -157,7 +148,7 @@ class StepMarks:
                     yield MarkLayers([spot], draw_highlight(spot, SIZE, SUPPORT))
                 paint = {"fill": ATTACK, "fill_opacity": "0.2", "stroke": ATTACK, "stroke_width": 3}
                 for spot in surface.spots(h for where in event.where for h in where.split("/")):
-                    ring = tag("circle", cx=spot.x, cy=spot.y, r=34, **paint)
+                    ring = svg.tag("circle", cx=spot.x, cy=spot.y, r=34, **paint)
                     yield MarkLayers([spot], ring, over=True)
             case ev.GroundMarked() if "/" not in event.where:
                 yield MarkLayers(surface.spots([event.where]))
@@ -175,7 +166,7 @@ def _attack(start: Spot, target: Spot, size: float) -> Markup:
 
 
 def _result(target: Spot, result: str) -> Markup:
-    width = 12 + 8 * max(len(result), 2)
-    badge = rect(-width / 2, -10, width, 19, rx=9.5, fill=ATTACK, stroke=HALO, stroke_width=1.5)
-    words = outlined_text(result, 13, "none", y=4, fill="#fff", font_weight=700)
-    return placed(target.x - 20, target.y - 24, badge, words)
+    width, edge = 12 + 8 * max(len(result), 2), {"stroke": HALO, "stroke_width": 1.5}
+    badge = svg.rect(-width / 2, -10, width, 19, rx=9.5, fill=ATTACK, **edge)
+    words = svg.outlined_text(result, 13, "none", y=4, fill="#fff", font_weight=700)
+    return svg.placed(target.x - 20, target.y - 24, badge, words)

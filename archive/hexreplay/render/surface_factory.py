@@ -8,8 +8,7 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.rasters import data_url
 from hexreplay.render.surfaces import Surface, TitleSurface
 from hexreplay.render.vassal.art import EmbeddedArt, LinkedArt
-from hexreplay.render.vassal.raster_cache import VERSION
-from hexreplay.render.vassal.rasters import rasters_of
+from hexreplay.render.vassal.rasters import VERSION, rasters_of
 from hexreplay.render.vassal.surface import ModuleSurface
 
 

@@ -78,9 +78,7 @@ class Catalogue:
         return found
 
     def is_withdrawn(self, game: str) -> bool:
-        return self._column("SELECT status FROM games WHERE id = ?", game) == [
-            read_models.WITHDRAWN
-        ]
+        return read_models.WITHDRAWN in self._column("SELECT status FROM games WHERE id = ?", game)
 
     def hides(self, game: str) -> bool:
         """Whether a game is unfinished and has pieces that are hidden from someone."""

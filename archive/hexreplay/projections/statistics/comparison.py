@@ -47,8 +47,8 @@ class Comparison:
                 f"One of these games is {one.played_with}, and the other is {other.played_with}. "
                 "Choose two games of the same scenario."
             )
-        self.courses = [{end.turn: end for end in turn_ends(view)} for view in self.views]
-        first, second = self.courses
+        self.turn_ends = [{end.turn: end for end in turn_ends(view)} for view in self.views]
+        first, second = self.turn_ends
         self.pairs = [ComparedTurn(n, first.get(n), second.get(n)) for n in sorted(first | second)]
         ends = [*first.values(), *second.values()]
         named = {side for end in ends for side in end.losses}
@@ -66,7 +66,7 @@ class Comparison:
 
     def shown(self, turn: int) -> list[TurnEnd]:
         """Return where each game stood at a turn. One that had stopped stays as it was left."""
-        return [course[max(n for n in course if n <= turn)] for course in self.courses]
+        return [ends[max(n for n in ends if n <= turn)] for ends in self.turn_ends]
 
     def columns(self, earned: bool = True) -> list[str]:
         scores = [series_name(*each) for each in self.measures if earned or each[1] != EARNED]

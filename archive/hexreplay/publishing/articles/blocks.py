@@ -33,15 +33,11 @@ COLOURS: tuple[str, ...] = get_args(get_type_hints(Shape)["colour"])
 FEWEST_PLACES = {"arrow": 2, "front": 2}
 _ALWAYS = ("game", "at", "caption")
 _VIEW = ("map", "crop", "overlays", "since", "seen by", "marks", *SHAPES)
-KEYWORDS: dict[str, tuple[str, ...]] = {
+KEYWORDS: dict[str, tuple[str, ...]] = dict.fromkeys(get_args(BlockKind), _ALWAYS) | {
     "figure": (*_ALWAYS, *_VIEW),
     "excerpt": ("game", "from", "to", "caption", "notes", "map", "crop", "seen by"),
-    "combat": _ALWAYS,
-    "score": _ALWAYS,
-    "luck": _ALWAYS,
     "unit": (*_ALWAYS, "unit"),
     "formation": (*_ALWAYS, "formation"),
-    "losses": _ALWAYS,
 }
 REQUIRED_KEYWORDS = {
     "figure": ("at",),

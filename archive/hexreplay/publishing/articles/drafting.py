@@ -140,10 +140,8 @@ class _Drafter:
                     yield self._turning_point(step)
             yield from self._quotations(step)
             if step in self._sketched:
-                figure = Figure(
-                    self._view.step_id(step),
-                    shapes=drawings_at(self._notebook, self._view.step_id(step)),
-                )
+                at = view.step_id(step)
+                figure = Figure(at, shapes=drawings_at(self._notebook, at))
                 yield self._block("figure", crop_to_action(view, self._surface, figure, step, step))
         called = view.interpreter.turn_names.get(ending, f"turn {ending}")
         when = f"at the end of {called}" if ending else f"after step {steps[-1]}"

@@ -173,6 +173,7 @@ def _followed_by(text: str, addition: str) -> str:
 
 
 def merge(archive: Archive, slug: str, draft: ArticleDraft) -> MergeResult:
+    """Merge a draft with what has been saved since it was begun, and store nothing."""
     base, current = find(archive, slug, draft.revision), find(archive, slug)
     was, now, draft = base.content, current.content, validate_draft(draft)
     text = diffs.merge_text(was.text, draft.text, now.text)
@@ -247,8 +248,8 @@ def restore(archive: Archive, slug: str, revision: int) -> Article:
     """Make an old revision the newest. Those between stay in the history."""
     current, old = find(archive, slug), find(archive, slug, revision)
     withdrawn, links = current.content.withdrawn, step_links.article_links(archive, old).links
-    content = replace(old.content, at=_now(), withdrawn=withdrawn, change="restored")
-    content = replace(content, links=tuple(links))
+    restored = replace(old.content, at=_now(), change="restored", links=tuple(links))
+    content = replace(restored, withdrawn=withdrawn)
     return articles.revise(archive.log, current, content)
 
 

@@ -7,21 +7,10 @@ from itertools import pairwise
 from markupsafe import Markup
 
 from hexreplay.projections.line import InterpretedLine
+from hexreplay.render import svg
 from hexreplay.render.charts import series
 from hexreplay.render.charts.series import Plot, Series
-from hexreplay.render.svg import (
-    INK,
-    PAPER,
-    document,
-    outlined_text,
-    paper,
-    path_data,
-    placed,
-    rect,
-    stroke,
-    tag,
-    translate,
-)
+from hexreplay.render.svg import INK, PAPER, path_data, tag
 from hexreplay_engine.model.hexes import XY
 
 WIDE, NARROW = 760, 350
@@ -60,11 +49,12 @@ def _stacked(plots: Sequence[Plot], width: int) -> Markup:
     body, height = Markup(), 0
     for plot in plots:
         panel = _Panel(plot, width)
-        body += placed(0, height, *panel.parts())
+        body += svg.placed(0, height, *panel.parts())
         height += panel.bottom + 48
     description = f"A chart: {'; '.join(plot.title for plot in plots)}"
     style = {"font_family": "'Source Sans 3'", "font_size": 13, "fill": INK}
-    return document(paper(width, height) + body, (0, 0, width, height), description, **style)
+    body = svg.paper(width, height) + body
+    return svg.document(body, (0, 0, width, height), description, **style)
 
 
 def _tick_values(low: float, high: float) -> list[int]:
@@ -78,13 +68,13 @@ def _tick_values(low: float, high: float) -> list[int]:
 
 def _stroke(line: Series, points: Sequence[XY]) -> Markup:
     dashes = "5 3" if line.estimated or line.dashed else None
-    return stroke(path_data([points]), line.colour, line.width, dashes)
+    return svg.stroke(path_data([points]), line.colour, line.width, dashes)
 
 
 def _marker(line: Series, point: XY, background: str = PAPER) -> Markup:
     if not line.shape:
         return Markup()
-    fill, place = line.colour if line.weight == "heavy" else background, translate(*point)
+    fill, place = line.colour if line.weight == "heavy" else background, svg.translate(*point)
     return tag("path", d=_MARKERS[line.shape], fill=fill, stroke=line.colour, transform=place)
 
 
@@ -145,14 +135,14 @@ class _Panel:
         x, anchor = (self._right - 8, "end") if plot.names_on_the_right else (LEFT + 8, "start")
         for stripe in plot.stripes:
             middle = self._y((stripe.low + stripe.high) / 2) + 4
-            yield outlined_text(stripe.name, 12, x=x, y=middle, text_anchor=anchor)
+            yield svg.outlined_text(stripe.name, 12, x=x, y=middle, text_anchor=anchor)
 
     def _key(self) -> Iterator[Markup]:
         keyed, envelope = self._keyed, self._plot.envelope
         for index, line in enumerate([*keyed, envelope] if envelope else keyed):
             row, column = divmod(index, self._columns)
             x, y = self._indent + column * KEY_WIDTH, 44 + row * ROW
-            shade = rect(x, y - 6, 32, 12, opacity="0.14")
+            shade = svg.rect(x, y - 6, 32, 12, opacity="0.14")
             yield shade if line is envelope else swatch(line, x=x, y=y - 6)
             yield tag("text", line.short_label, x=x + 40, y=y + 4)
 

@@ -24,10 +24,10 @@ def average_score_plot(title: Title, figures: ScenarioStatistics) -> Plot | None
 def comparison_plot(both: Comparison, marked: int) -> Plot | None:
     """Return the plot of two games' scores: the first game's solid, the second's dashed."""
     turns, series = [pair.turn for pair in both.pairs], []
-    for letter, view, course in zip("AB", both.views, both.courses, strict=True):
+    for letter, view, ends in zip("AB", both.views, both.turn_ends, strict=True):
         scores = {
             end.turn: tuple(each for each in end.scores if each.measure != EARNED)
-            for end in course.values()
+            for end in ends.values()
         }
         for line in _series(view.setup.title, scores, turns) if view.setup else ():
             line = line._replace(name=f"{letter}: {line.name}", estimated=False)

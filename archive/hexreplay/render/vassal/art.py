@@ -51,7 +51,7 @@ def render_whole_board(
         return rasters.encode_image(boards.paint_board(pictures, game_map, board, box, size), form)
 
     key = f"board {board_path(pictures, game_map, board)}"
-    return pictures.kept(key, make), f"image/{form.lower()}"
+    return pictures.cached(key, make), f"image/{form.lower()}"
 
 
 def _media_type(picture: Picture) -> str:
@@ -132,9 +132,8 @@ class LinkedArt(Art):
         """``url`` is given ``atlases/N``, ``boards/PATH`` or ``images/NAME``."""
         super().__init__(pictures)
         self._url = url
-        self._atlas = cache(
-            lambda n: tag("image", href=url(f"atlases/{n}"), width=ATLAS, height=ATLAS)
-        )
+        size = {"width": ATLAS, "height": ATLAS}
+        self._atlas = cache(lambda number: tag("image", href=url(f"atlases/{number}"), **size))
 
     def size(self, name: str) -> tuple[int, int] | None:
         cell = self.pictures.cells.get(name)

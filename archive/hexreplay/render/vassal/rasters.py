@@ -1,20 +1,24 @@
-"""A module's pictures as pixels. Each is drawn once, and kept under the module's hash."""
+"""A module's pictures as pixels. Each is drawn once, and kept in a file that can be deleted."""
 
 import io
+import json
 import math
-from collections.abc import Callable, Iterable
+import sqlite3
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 from functools import cached_property, lru_cache
+from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
 import msgspec
 from PIL import Image
+from sqlite_utils import Database
 
 from hexreplay.errors import NotFoundError
 from hexreplay.render import counters, rasters, worker_pool, worker_process
 from hexreplay.render.svg import tag
-from hexreplay.render.vassal.raster_cache import RasterCache
 from hexreplay.render.vassal.svg_pictures import SvgInliner
 from hexreplay.vassal.module import Module
 from hexreplay.vassal.pictures import SVG, Picture
@@ -29,6 +33,9 @@ _SHARP_PIXELS = 6_000_000
 _BATCH = 40
 _FAULTS = "faults"
 _Request = tuple[str, dict[str, Any]]
+VERSION = 1
+"""Raise it whenever the same picture would be drawn differently."""
+_TABLE = f"rasters_{VERSION}"
 
 
 class AtlasCell(NamedTuple):
@@ -54,6 +61,40 @@ def _raster_size(picture: Picture) -> tuple[int, int]:
     return rasters.scaled_size(picture.width, picture.height, density(picture))
 
 
+class RasterCache:
+    """Drawn pictures by key. If it cannot be read or written, that only costs time."""
+
+    def __init__(self, path: Path | None) -> None:
+        self._path = path
+
+    def _use(self, work: Callable[[Database], object]) -> None:
+        if not self._path:
+            return
+        with suppress(sqlite3.OperationalError, OSError):
+            self._path.parent.mkdir(exist_ok=True)
+            try:
+                with closing(sqlite3.connect(self._path, timeout=10)) as connection:
+                    work(Database(connection))
+            except sqlite3.OperationalError:
+                raise
+            except sqlite3.DatabaseError:
+                self._path.unlink()  # It is damaged.
+
+    def get(self, keys: Sequence[str]) -> dict[str, bytes]:
+        found: dict[str, bytes] = {}
+        query = f"SELECT key, data FROM {_TABLE} WHERE key IN (SELECT value FROM json_each(?))"
+        if keys:
+            self._use(lambda db: found.update(db.execute(query, [json.dumps(keys)])))
+        return found
+
+    def put(self, rasters: Mapping[str, bytes]) -> None:
+        rows = ({"key": key, "data": data} for key, data in rasters.items())
+        if rasters:
+            self._use(
+                lambda db: db.table(_TABLE).insert_all(rows, pk="key", replace=True, batch_size=400)
+            )
+
+
 class ModuleRasters:
     """Renders a module's pictures, singly or in atlases, and caches them."""
 
@@ -63,7 +104,7 @@ class ModuleRasters:
         self._inliner = SvgInliner(module, lambda svg: _rendered([_request(svg, 1000, 1000)])[0])
         self._locks: dict[str, Lock] = {}
 
-    def kept(self, key: str, make: Callable[[], bytes]) -> bytes:
+    def cached(self, key: str, make: Callable[[], bytes]) -> bytes:
         """Return what ``make`` gives, made only once however many requests ask at a time."""
         with self._locks.setdefault(key, Lock()):
             if (data := self._cache.get([key]).get(key)) is None:
@@ -135,7 +176,7 @@ class ModuleRasters:
     @cached_property
     def cells(self) -> dict[str, AtlasCell]:
         """Where each small picture lies in the atlases. Measuring is slow, so it is cached."""
-        packed = self.kept("cells", lambda: msgspec.json.encode(_laid_out(self.module.pictures)))
+        packed = self.cached("cells", lambda: msgspec.json.encode(_laid_out(self.module.pictures)))
         return msgspec.json.decode(packed, type=dict[str, AtlasCell])
 
     def atlas(self, number: int) -> bytes:
@@ -149,7 +190,7 @@ class ModuleRasters:
                 sheet.paste(image, (cells[name].x, cells[name].y))
             return rasters.encode_image(sheet)
 
-        return self.kept(f"atlas {number}", make)
+        return self.cached(f"atlas {number}", make)
 
 
 @lru_cache(maxsize=8)

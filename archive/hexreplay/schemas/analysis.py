@@ -40,10 +40,10 @@ def units(view: InterpretedLine) -> list[UnitReport]:
     return [
         UnitReport(
             **asdict(games.unit(view, each.piece, board)),
-            distance=each.career.distance if measured else None,
-            distance_is_least=each.career.by_ends,
-            combats=len(each.career.combats),
-            losses_dealt=each.career.dealt,
+            distance=each.stats.distance if measured else None,
+            distance_is_least=each.stats.by_ends,
+            combats=len(each.stats.combats),
+            losses_dealt=each.stats.dealt,
             lost_at_step=each.loss.step if each.loss else None,
         )
         for each in histories.order_of_battle(view).values()

@@ -45,7 +45,7 @@ class UnitStats:
 class GameStats:
     """Every unit's statistics, the losses, and each side's strength and the turn at each step."""
 
-    careers: dict[PieceId, UnitStats] = field(default_factory=lambda: defaultdict(UnitStats))
+    units: dict[PieceId, UnitStats] = field(default_factory=lambda: defaultdict(UnitStats))
     losses: list[UnitLoss] = field(default_factory=list)
     reductions: list[UnitLoss] = field(default_factory=list)
     """Each step of strength that a unit lost by being flipped."""
@@ -70,13 +70,13 @@ class StatsCollector:
     def __init__(self, labels: Labels, ruler: DistanceFunction, scales: StrengthFunction) -> None:
         self._labels, self._ruler, self._scales = labels, ruler, scales
         self._board = Board()
-        self._told = GameStats()
+        self._stats = GameStats()
         self._weights: dict[PieceId, int] = {}
         self._strength: Counter[str] = Counter()
         self._fighting: dict[int | None, set[PieceId]] = defaultdict(set)
 
     def read(self, steps: Sequence[ev.Step], undone: Container[int] = ()) -> GameStats:
-        board, told, strength = self._board, self._told, None
+        board, stats, strength = self._board, self._stats, None
         for number, step in enumerate(steps):
             fallen, reduced = list[Piece](), list[Piece]()
             for event in step:
@@ -88,15 +88,15 @@ class StatsCollector:
                     reduced += before if _reduces(event, before) else ()
                 for unit in units:
                     self._reweigh(board.pieces[unit])
-            told.turns.append(board.turn)
-            told.phasing.append(board.side)
-            told.losses += (self._loss(number, piece) for piece in fallen)
-            told.reductions += (self._loss(number, piece) for piece in reduced)
+            stats.turns.append(board.turn)
+            stats.phasing.append(board.side)
+            stats.losses += (self._loss(number, piece) for piece in fallen)
+            stats.reductions += (self._loss(number, piece) for piece in reduced)
             if number not in undone and self._strength != strength:
                 strength = self._strength.copy()
-                told.strengths[number] = dict(strength)
-        told.careers = {unit: told.careers[unit] for unit in board.pieces}
-        return told
+                stats.strengths[number] = dict(strength)
+        stats.units = {unit: stats.units[unit] for unit in board.pieces}
+        return stats
 
     def _reweigh(self, piece: Piece) -> None:
         weight = self._scales(piece, self._board)
@@ -109,10 +109,10 @@ class StatsCollector:
 
     def _follow(self, event: ev.Event, before: list[Piece]) -> list[Piece]:
         """Returns the pieces that the event destroyed, as they last stood."""
-        pieces, careers, side = self._board.pieces, self._told.careers, self._labels.side
+        pieces, units, side = self._board.pieces, self._stats.units, self._labels.side
         if isinstance(event, ev.CombatDeclared | ev.SupportGiven) and event.combat is not None:
             for piece in before:
-                careers[piece.id].combats.add(event.combat)
+                units[piece.id].combats.add(event.combat)
                 self._fighting[event.combat].add(piece.id)
         if isinstance(event, ev.Moved):
             for piece in before:
@@ -120,19 +120,19 @@ class StatsCollector:
         fallen = [each for each in before if self._dead(pieces[each.id]) and not self._dead(each)]
         for piece in fallen:
             for unit in self._fighting.get(event.combat, ()):
-                careers[unit].dealt += side(pieces[unit]) != side(piece)
+                units[unit].dealt += side(pieces[unit]) != side(piece)
         return fallen
 
     def _travel(self, piece: Piece, move: ev.Moved) -> None:
-        career = self._told.careers[piece.id]
+        unit_stats = self._stats.units[piece.id]
         for here, there in pairwise((piece.place, *move.path)):
             if (hexes := self._ruler(here, there, self._board)) is not None:
-                career.distance += hexes
-                career.by_ends |= hexes > 1
-                self._told.measured = True
+                unit_stats.distance += hexes
+                unit_stats.by_ends |= hexes > 1
+                self._stats.measured = True
 
     def _loss(self, step: int, piece: Piece) -> UnitLoss:
         labels = self._labels
         where = labels.hex(piece.place, self._board)
-        turn = self._told.turns[step]
+        turn = self._stats.turns[step]
         return UnitLoss(step, turn, labels.side(piece), piece.id, labels.name(piece), where)

@@ -26,7 +26,7 @@ class UnitRecord(NamedTuple):
     name: str
     side: str
     status: Status
-    career: UnitStats
+    stats: UnitStats
     loss: UnitLoss | None
 
 
@@ -42,7 +42,7 @@ def order_of_battle(view: InterpretedLine) -> dict[PieceId, UnitRecord]:
         if status == "on_map" and side and not view.interpreter.is_in_play(piece, board):
             status = "waiting"
         name = labels.name(piece, board)
-        records[piece.id] = UnitRecord(piece, name, side, status, stats.careers[piece.id], loss)
+        records[piece.id] = UnitRecord(piece, name, side, status, stats.units[piece.id], loss)
     return records
 
 
@@ -62,8 +62,8 @@ def search(view: InterpretedLine, records: Iterable[UnitRecord], text: str) -> l
 
 
 SORT_KEYS: dict[str, Callable[[UnitRecord], Any]] = {
-    "fought": lambda each: (-len(each.career.combats), not each.side, -each.career.distance),
-    "moved": lambda each: -each.career.distance,
+    "fought": lambda each: (-len(each.stats.combats), not each.side, -each.stats.distance),
+    "moved": lambda each: -each.stats.distance,
     "name": lambda each: [
         int(part) if at % 2 else part
         for at, part in enumerate(re.split(r"([0-9]{1,9})", each.name.casefold()))

@@ -30,7 +30,7 @@ def view_of(cli, archive, file):
     return view
 
 
-def careers(view, *fields):
+def unit_stats(view, *fields):
     return {
         unit.id: tuple(getattr(unit, field) for field in fields) for unit in reports.units(view)
     }
@@ -38,7 +38,7 @@ def careers(view, *fields):
 
 def test_the_order_of_battle_counts_hexes_combats_and_losses_dealt(view_of):
     view = view_of(OPENING.read_bytes())
-    units = careers(view, "distance", "distance_is_least", "combats", "losses_dealt")
+    units = unit_stats(view, "distance", "distance_is_least", "combats", "losses_dealt")
     # Four hexes and an advance; it attacks once, and is attacked once.
     assert units["israeli-armor-7"] == (5, False, 2, 0)
     # 2510 to 1912 is six columns, given by its ends.
@@ -131,13 +131,13 @@ def test_vassal_distance_is_in_hexes(view_of, module):
     # 0101 to 0104 is three hexes; to 0502, four; and the tray is on no grid.
     steps = [drag("a", "0104"), drag("a", "0502"), drag("a", "Tray;5;5")]
     view = view_of(w.log_file(position(**SCATTERED), steps), module)
-    units = careers(view, "distance", "combats")
+    units = unit_stats(view, "distance", "combats")
     assert (units["a"], units["b"]) == ((7, 0), (0, 0))
 
 
 def test_with_no_grid_there_is_no_distance(view_of):
     view = view_of(w.log_file(position(a="Main;13;77"), [drag("a", "Main;400;9")]))
-    assert careers(view, "distance") == {"a": (None,)}
+    assert unit_stats(view, "distance") == {"a": (None,)}
 
 
 def test_a_bound_vassal_game_has_losses_strength_and_turning_points(view_of):

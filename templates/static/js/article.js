@@ -36,9 +36,9 @@ function nearestMap(reference, x, y, map) {
   };
   /** @param {SVGSVGElement} svg */
   const distance = (svg) => Math.abs(middle(svg) - middle(reference));
-  return [...document.querySelectorAll(".exhibit[data-game] .plate > svg")]
+  return [...document.querySelectorAll(".article-block[data-game] .picture > svg")]
     .filter((svg) => {
-      const [{ dataset }, box] = [svg.closest(".exhibit"), svg.viewBox.baseVal];
+      const [{ dataset }, box] = [svg.closest(".article-block"), svg.viewBox.baseVal];
       const inside = x > box.x && x < box.x + box.width && y > box.y && y < box.y + box.height;
       return inside && svg.checkVisibility() && dataset.game === reference.dataset.game && dataset.map === map;
     })

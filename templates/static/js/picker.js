@@ -257,7 +257,7 @@ export class Picker extends EventTarget {
 
   /** @param {PointerEvent} down */
   #crop(down) {
-    const svg = down.target.closest(":is(.is-figure, .is-excerpt) .plate > svg");
+    const svg = down.target.closest(":is(.is-figure, .is-excerpt) .picture > svg");
     if (!svg || down.button) return;
     const view = svg.viewBox.baseVal;
     /** @param {{ clientX: number, clientY: number }} event */

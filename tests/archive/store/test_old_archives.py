@@ -47,7 +47,7 @@ def test_format_1_of_a_club(cli):
         for client, status in ((stranger, 404), (editor, 200)):
             assert client.get("/articles/article-zqprivate").status_code == status
         page = stranger.get("/articles/article-zqpublic").text
-        assert ("About zqpublic." in page, 'class="exhibit' in page) == (True, True)
+        assert ("About zqpublic." in page, 'class="article-block' in page) == (True, True)
         scan = archive.library.title("chinese-farm", "Box zqpublic").map.scan
         assert stranger.get(f"/pictures/{scan.file}").mimetype == "image/jpeg"
 
@@ -93,6 +93,6 @@ def test_format_1_of_an_annotated_vassal_game(cli):
         page = client.get("/articles/a-short-fight").text
         for words in ("The scout went too far.", "Before the gun moves.", "The gun answers."):
             assert words in page
-        assert page.count('<figure class="exhibit') == 2
+        assert page.count('<figure class="article-block') == 2
         picture = re.search(r"/modules/\w+/atlases/0", page)[0]
         assert client.get(picture).mimetype == "image/png"

@@ -239,11 +239,11 @@ def test_from_a_comment_to_an_article_that_replays_offline(page, game, tmp_path)
 
     page.locator("#text").press("Control+End")
     page.get_by_role("button", name="Playable excerpt").click()
-    expect(page.locator(".picker-preview .exhibit")).to_be_visible()
+    expect(page.locator(".picker-preview .article-block")).to_be_visible()
     page.fill("#picker-first", "1")
     page.fill("#picker-step", "2")
     page.get_by_role("button", name="Insert", exact=True).click()
-    expect(page.locator("#preview .exhibit")).to_have_count(2)
+    expect(page.locator("#preview .article-block")).to_have_count(2)
     page.get_by_role("button", name="Read and export").click()
     page.click(".menu summary")
     with page.expect_download() as download:

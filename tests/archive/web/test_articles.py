@@ -21,7 +21,7 @@ def press(page, name):
 
 def insert(page, name, **numbers):
     press(page, name)
-    expect(page.locator(".picker-preview .exhibit")).to_be_visible()
+    expect(page.locator(".picker-preview .article-block")).to_be_visible()
     for field, number in numbers.items():
         page.fill(f"#picker-{field}", str(number))
     press(page, "Insert")
@@ -47,9 +47,9 @@ def test_an_article_is_written_with_buttons_and_replays_from_a_file(page, archiv
     expect(page.locator("#preview .spotlight")).to_have_count(1)
 
     press(page, "Change")
-    expect(page.locator(".picker-preview[aria-busy=false] .plate")).to_be_visible()
+    expect(page.locator(".picker-preview[aria-busy=false] .picture")).to_be_visible()
     page.wait_for_load_state("networkidle")
-    box = page.locator(".picker-preview .plate > svg").bounding_box()
+    box = page.locator(".picker-preview .picture > svg").bounding_box()
     page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 20)
     page.mouse.down()
     page.mouse.move(box["x"] + box["width"] * 0.9, box["y"] + box["height"] / 2)
@@ -62,7 +62,7 @@ def test_an_article_is_written_with_buttons_and_replays_from_a_file(page, archiv
     insert(page, "Playable excerpt", first=5, step=7)
     for name in ("Combat card", "Score chart", "Luck chart", "Unit’s story", "Losses"):
         insert(page, name)
-    expect(page.locator("#preview .exhibit")).to_have_count(7)
+    expect(page.locator("#preview .article-block")).to_have_count(7)
     page.locator("#preview .change").last.click()
     press(page, "Remove from the article")
     press(page, "Read and export")
@@ -77,7 +77,7 @@ def test_an_article_is_written_with_buttons_and_replays_from_a_file(page, archiv
         page.get_by_role("link", name="Web page").click()
     download.value.save_as(tmp_path / "article.html")
     offline(page, tmp_path / "article.html")
-    expect(page.locator(".exhibit")).to_have_count(6)
+    expect(page.locator(".article-block")).to_have_count(6)
     press(page, "Next step")
     expect(page.locator(".step-card")).to_contain_text("retreats 1811 → 1512")
     expect(page.locator(".step-card")).to_contain_text("Back they go.")
@@ -146,9 +146,9 @@ def test_markup_stays_text_on_every_page_and_in_every_file(page, cli, archive, f
         assert_sound(page, path)
     assert_sound(page, f"/embed/{game}?step=5")
     assert_sound(page, f"{article}/edit")
-    expect(page.locator("#preview .exhibit")).to_have_count(8)
+    expect(page.locator("#preview .article-block")).to_have_count(8)
     press(page, "Map")
-    expect(page.locator(".picker-preview .exhibit")).to_be_visible()
+    expect(page.locator(".picker-preview .article-block")).to_be_visible()
     expect(page.locator("#planted")).to_have_count(0)
     assert_accessible(page)
 

@@ -12,7 +12,7 @@ from tests.support import OPENING
 
 def downloaded(page):
     """For each frame, its pixels."""
-    expect(page.locator(".picker-preview[aria-busy=false] .plate")).to_be_visible()
+    expect(page.locator(".picker-preview[aria-busy=false] .picture")).to_be_visible()
     with page.expect_download() as download:
         page.get_by_role("button", name="Download GIF").click()
     with Image.open(download.value.path()) as gif:
@@ -35,7 +35,7 @@ def test_a_gif_leaves_out_what_is_unticked(page, cli, archive, untick):
         page.get_by_role("button", name="Figure").click()
         page.get_by_role("link", name="Animation and more").click()
         if untick == "drawings":
-            expect(page.locator(".picker-preview .plate")).to_be_visible()
+            expect(page.locator(".picker-preview .picture")).to_be_visible()
             page.get_by_label("Drawings made in the replay").set_checked(not unticked)
             page.wait_for_load_state("networkidle")
         return downloaded(page)

@@ -155,7 +155,7 @@ class _Painter:
             if isinstance(event, ev.CombatDeclared):
                 heat.update({self._here(board.pieces[unit]) for unit in event.defenders})
                 heat.update(self.surface.spots(event.ground))
-            elif not lost.isdisjoint(ev.pieces_in(event)):
+            elif isinstance(event, ev.Eliminated | ev.Moved) and lost & {*ev.pieces_in(event)}:
                 pieces = measures.lost_in(event, board, view.labels)
                 heat.update(self._here(piece) for piece in pieces if piece.id in lost)
         hot = {spot: count for spot, count in heat.items() if spot}

@@ -55,11 +55,10 @@ def starting_ground(view: InterpretedLine) -> MapState:
     return ground
 
 
-def lost_in(event: ev.Event, board: Board, labels: Labels) -> Iterator[Piece]:
+def lost_in(event: ev.Eliminated | ev.Moved, board: Board, labels: Labels) -> Iterator[Piece]:
     """Yield the pieces that an event takes from the map for good, as they stood before it."""
-    if isinstance(event, ev.Eliminated | ev.Moved):
-        end = event.path[-1] if isinstance(event, ev.Moved) else ELIMINATED
-        for piece in (board.pieces[unit] for unit in ev.pieces_in(event)):
-            fate = labels.status(replace(piece, place=end), board)
-            if fate == "eliminated" and labels.status(piece, board) == "on_map":
-                yield piece
+    end = event.path[-1] if isinstance(event, ev.Moved) else ELIMINATED
+    for piece in (board.pieces[unit] for unit in ev.pieces_in(event)):
+        fate = labels.status(replace(piece, place=end), board)
+        if fate == "eliminated" and labels.status(piece, board) == "on_map":
+            yield piece

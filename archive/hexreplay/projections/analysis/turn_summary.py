@@ -75,7 +75,7 @@ def hex_activity(view: InterpretedLine) -> HexActivity:
         if isinstance(event, ev.CombatDeclared):
             hexes = {labels.hex(board.pieces[each].place, board) for each in event.defenders}
             found.attacks.update(filter(None, (*hexes, *event.ground)))
-        elif view.undo_history.stands(number):
+        elif isinstance(event, ev.Eliminated | ev.Moved) and view.undo_history.stands(number):
             lost = (piece for piece in measures.lost_in(event, board, labels) if labels.side(piece))
             found.losses.update(filter(None, (labels.hex(each.place, board) for each in lost)))
     return found

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.notation import orders as o
-from hexreplay_engine.notation.hedges import Hedge, hedge_in, retracts
+from hexreplay_engine.notation.hedges import takes_back
 from hexreplay_engine.notation.lexicon import ENDING, HEX, UNIT_ID, Lexicon
 from hexreplay_engine.notation.lines import (
     Comment,
@@ -32,7 +32,9 @@ from hexreplay_engine.notation.numbered_log import (
 from hexreplay_engine.notation.order_detection import OrderDetector, OrderLikelihood
 from hexreplay_engine.notation.parser import Parser
 from hexreplay_engine.notation.plain_parser import PlainParser
-from hexreplay_engine.notation.sentence_parser import SentenceParser
+from hexreplay_engine.notation.sentence_parser import phrases_of
+from hexreplay_engine.notation.sentence_tagger import WordTagger, kinds_in
+from hexreplay_engine.notation.sentence_words import ACTIONS, HEDGES, UNREAL
 from hexreplay_engine.problems import UnreadableError, closest, quoted
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.registry import rulebook_of
@@ -47,7 +49,7 @@ _BEGINS_OPEN = re.compile(
 _TRAILING = re.compile(r"\s\(|\s-+\s|\s//|[.!,]\s")
 _SIGN_OFF = re.compile(r"br,", re.I)
 """Best regards, which is spelt like a combat result."""
-_HEADING_WORD = re.compile(r"\b(?:turn|gt|mov|combat|attack|phase)", re.I)
+_HEADING_WORD = re.compile(r"\b(?:turn|gt|mov|combat|attack|phase|fight|battle|shoot)", re.I)
 _MISTYPED = re.compile(r"(?<![\w.])(?=(?:[OolI.]*\d){2})[\dOolI]{2}\.?[\dOolI]{2}(?!\w)")
 _RESULT_CODE = re.compile(r";\s*[A-Z]{1,2}\d\w*$")
 """An attack's last part, if it is spelt like a result. A misspelt one must not become talk."""
@@ -102,8 +104,8 @@ class LineClassifier:
         return OrderDetector(self.lexicon)
 
     @cached_property
-    def sentences(self) -> SentenceParser:
-        return SentenceParser(self.lexicon, self.words)
+    def tagger(self) -> WordTagger:
+        return WordTagger(self.lexicon, self.words)
 
     def may_hold_heading(self, text: str) -> bool:
         """Return whether a text has a word that headings have."""
@@ -134,6 +136,8 @@ class LineClassifier:
     def read(self, text: str) -> ParsedLine:
         """Read a line strictly, or else once normalized. Raises the more helpful error."""
         limits.ORDER.check(len(text))
+        if self._prose and re.match(r"A \d\b(?!.*;)", text):
+            raise UnreadableError("Write a roll like “roll 1”, and a result like “A1”.")
         strict = []
         for spelling in _spellings(text):
             try:
@@ -154,7 +158,7 @@ class LineClassifier:
         for gap in islice(_TRAILING.finditer(text), 8):
             remark = text[gap.end() :].strip()
             remark = remark.removesuffix(")") if "(" in gap[0] else remark
-            if self._is_remark(remark):
+            if not self._is_wordy(text[: gap.start()]) and self._is_remark(remark):
                 with suppress(UnreadableError):
                     read = self._tidied(text[: gap.start()])
                     if all(self._is_sound(order, each) for each, order in read):
@@ -210,16 +214,19 @@ class LineClassifier:
         lexicon, words = self.lexicon, re.findall(r"[^\W\d]+", text)
         if re.fullmatch(r"[\d.½]+\s*MPs?", text, re.I):
             return True
+        if re.search(r"(?i)[\d?]|\b(?:turn|combat|attacks|wait)\b", text):
+            return False
         coded = (word for word in re.findall(r"\w+", text) if not word.islower())
         if any(map(self.words.result, coded)):
             return False
-        if retracts(text) or re.search(r"(?i)\b(?:if|unless|turn|combat|attacks)\b", text):
+        kinds = kinds_in(self.tagger.words(text))
+        acts = kinds & ACTIONS and kinds & {"name", "noun", "pronoun", "finite"}
+        if acts or kinds & {*HEDGES, "part", "number", "name", "support", "eliminate", "advance"}:
             return False
         terms = (*lexicon.tables, *lexicon.parts, *lexicon.phases, *lexicon.verbs.values())
         if not self.detector.strangers(text) or (len(words) < 3 and closest(words[0], terms)):
             return False
-        orders = not lexicon.verbs.keys().isdisjoint(map(str.lower, words))
-        return not (orders or re.search(r"\d|\b(?:not?|cancel\w*|ignore|instead)\b", text, re.I))
+        return lexicon.verbs.keys().isdisjoint(map(str.lower, words))
 
     # Reading a line with those that may carry it on
 
@@ -269,7 +276,10 @@ class LineClassifier:
             return False
         # Orders have room for a few words that the normalizer drops, as in “finally I rolled one”.
         most = 3 if re.search(r"(?i)\d|roll|threw|\b(?:die|dice|dr|turn|gt)\b", head) else 1
-        return len(self.detector.strangers(head)) > most
+        strangers = self.detector.strangers(head)
+        if most == 1 and strangers and not self.tagger.may_hold_order(head):
+            return len(strangers) > 1 or not self.may_hold_heading(head)
+        return len(strangers) > most
 
     def _line(self, first: OrderLine, below: Iterator[OrderLine]) -> int:
         """Takes the longest run of lines that reads as one order, and returns its length."""
@@ -301,9 +311,11 @@ class LineClassifier:
             return False
         above = re.split(r"[.!?](?:\s|$)|\s-\s", self.items[-1].text)[-1]
         dangles = re.search(r"(?i)(?:ing|\b(?:to|move|go|from|about|of|at|in|with))$", above)
-        return hedge_in(above) >= (Hedge.UNSURE if dangles else Hedge.UNREAL) and (
-            bool(dangles) or above[-1] in ":," or (len(above) > 50 and not re.search(HEX, above))
-        )
+        kinds = kinds_in(self.tagger.words(above))
+        if dangles or above.endswith(":"):
+            return bool(kinds & HEDGES - {"not"} or (dangles and "not" in kinds))
+        runs_on = above.endswith(",") or (len(above) > 50 and "hex" not in kinds)
+        return runs_on and bool(kinds & UNREAL)
 
     def _may_go_on(self, text: str) -> bool:
         return len(self.detector.strangers(text)) < (2 if re.search(r"\d", text) else 1)
@@ -352,12 +364,15 @@ class LineClassifier:
         row = run[0].number
         self._mark(row, "order", len(run))
         self._seen.update(line.text for line in run)
+        strict = " | ".join(text for text, _ in read.orders)
+        loose = self._prose and (strict != run[0].text or " - " in strict or " to " in strict)
+        typed = " ".join(line.text for line in run) if loose else ""
         for text, order in read.orders:
-            self.items.append(LogItem(row, text, order))
+            self.items.append(LogItem(row, text, order, typed=typed))
             self._last_order = order
             if isinstance(order, o.Placement):
                 self.lexicon.learn(order.designation)
-        if (strict := " | ".join(text for text, _ in read.orders)) != run[0].text:
+        if strict != run[0].text:
             self._log.mark(row).read_as, self._log.mark(row).judged = strict, True
         if read.remark:
             self.items.append(LogItem(row, read.remark, comment=True))
@@ -400,9 +415,9 @@ class LineClassifier:
                 return 1
         text, rows = text if "{" in raw or "}" in raw else raw, 1
         sentence = None
-        if error or re.search(r"\d|roll", text) or self.may_hold_heading(text):
+        if error or self.tagger.may_hold_order(text) or self.may_hold_heading(text):
             text, rows = self._unwrapped(text, below)
-            sentence = Sentence(rows, error)
+            sentence = Sentence(rows, error, self._is_mused(line))
         self.items.append(LogItem(row, text, None, not sentence, sentence, continues))
         last = row + rows - 1
         self._last_prose = last if self._log.section(last + 1) is self._log.section(row) else 0
@@ -417,13 +432,17 @@ class LineClassifier:
         strangers = self.detector.strangers(text)
         if len(text) > limits.ORDER.most or _RESULT_CODE.search(text):
             return True
-        if len(strangers) == 1 and "Did you mean" in str(error):
+        if (
+            len(strangers) == 1
+            and "Did you mean" in str(error)
+            and (len(words) < 4 or ";" in text or not self._names_a_hex(text))
+        ):
             meant = str(error).partition("Did you mean")[2]
             return bool(re.search(rf"[“ ]{strangers[0][0]}", meant.partition("”")[0], re.I))
         if words and lexicon.verbs.get(words[0]) == words[0] and words[0] not in _SENTENCE_VERBS:
             return len(strangers) < 3
         terse = {"vs", "roll", "odds", *lexicon.verbs.values(), *map(str.lower, lexicon.parts)}
-        return terse.issuperset(words) and not re.search(r"[.?](?:\s|$)|\d, .*\d-", text)
+        return terse.issuperset(words) and not re.search(r"[.?](?:\s|$)|\d, .*\d-|&", text)
 
     def _names_a_hex(self, text: str) -> bool:
         return any(map(self.lexicon.hex, re.findall(HEX, text)))
@@ -457,15 +476,18 @@ class LineClassifier:
     def _retraction(self, line: OrderLine) -> UnreadableError | None:
         """Return the error for words that take back the order on the line above, if they do."""
         above = self.items[-1] if self.items else None
-        if above and above.row == line.number - 1 and self._names_a_hex(above.text):
-            takes_back = retracts(" ".join(line.text.split()[:5])) and not hedge_in(above.text)
-            of_another = "decided" in line.text and self._names_a_hex(line.text)
-            if self._prose and (above.order or above.sentence) and takes_back and not of_another:
-                return UnreadableError(
-                    "This seems to take back the order above. Remove that order if it was not "
-                    "played, and put this line in { braces }."
-                )
-        return None
+        if not (self._prose and above and above.row == line.number - 1):
+            return None
+        if not ((above.order or above.sentence) and self._names_a_hex(above.text)):
+            return None
+        phrases = phrases_of(line.text[:80], self.tagger)[:2]
+        phrases = phrases[:1] if phrases and phrases[0].mentions else phrases
+        if not any(map(takes_back, phrases)) or kinds_in(self.tagger.words(above.text)) & UNREAL:
+            return None
+        return UnreadableError(
+            "This seems to take back the order above. Remove that order if it was not "
+            "played, and put this line in { braces }."
+        )
 
     def _refuse(self, line: OrderLine | Comment, error: UnreadableError) -> None:
         self.problems.append((line.number, error))

@@ -11,7 +11,11 @@ import pytest
 
 from hexreplay_engine.analysis.review import review as review_of
 from hexreplay_engine.model import events as ev
+from hexreplay_engine.notation.parser import Parser
+from hexreplay_engine.notation.plain_parser import PlainParser
+from hexreplay_engine.notation.reader import read_log
 from hexreplay_engine.simulation import simulate
+from hexreplay_engine.titles.registry import rulebook_of
 from tests.support import LIBRARY, ROOT, read, refereed
 
 SEEDS = range(1, int(os.environ.get("HEXREPLAY_SEEDS", "1")) + 1)
@@ -135,3 +139,37 @@ def test_crisis_is_played_the_same_in_every_process():
     environments = (os.environ | {"PYTHONHASHSEED": hash_seed} for hash_seed in "123")
     command = [sys.executable, "-c", code]
     assert len({subprocess.check_output(command, cwd=ROOT, env=env) for env in environments}) == 1
+
+
+ONE_OF_EACH = list(dict(reversed(SAMPLES)).items())
+
+
+@pytest.mark.parametrize(("title", "scenario"), ONE_OF_EACH)
+def test_a_game_refereed_as_it_is_read_has_the_review_of_its_steps(title, scenario):
+    lines = played(title, scenario, 1).splitlines()[:400]
+    # With a move that jumps and no results stated, there is something to find and to derive.
+    at = max(at for at, line in enumerate(lines) if re.search(r"\d{2}(-[\d.]{4,5}){5,}$", line))
+    start, *_, end = lines[at].rsplit("-", 5)
+    lines[at] = f"{start}-{end}"
+    log = re.sub(r"( vs .*; roll [\d+]+); \w+$", r"\1", "\n".join(lines), flags=re.MULTILINE)
+    reading = read_log(log, "log.txt", LIBRARY, reviewed=True)
+    assert at + 1 in [each.source.line for each in reading.review.findings]
+    assert reading.review == review_of(reading.setup, reading.steps)
+
+
+@pytest.mark.parametrize(("title", "scenario"), ONE_OF_EACH)
+def test_the_plain_parser_reads_most_lines_and_each_as_the_parser_does(title, scenario):
+    log = played(title, scenario, 1)
+    setup = LIBRARY.setup(read(log.partition("\n\n")[0]).header)
+    words, random = rulebook_of(setup.title).vocabulary, Random(1)
+    parser = Parser(setup, words)
+    plain = PlainParser(parser, words, setup.map.grid, set(re.split(r"[\s,;]", log)).__contains__)
+    lines = list(filter(None, log.partition("\nTurn")[2].splitlines()))
+    assert sum(plain.read(line) is not None for line in lines) > 0.85 * len(lines)
+    for line in lines[:]:
+        parts = re.split(r"(\W+)", line)
+        parts[random.randrange(len(parts))] = random.choice([*parts, "", ", ", "; ", "-", " vs "])
+        lines.append("".join(parts).strip())
+    for line in filter(None, lines):
+        if (order := plain.read(line)) is not None:
+            assert order == parser.parse(line), line

@@ -183,6 +183,12 @@ def hex_sets(grid: Grid) -> HexSets:
     return HexSets(grid)
 
 
+def across(ground: MapState, *kinds: str) -> StepMasks:
+    """Return the steps that cross some kinds of hexside."""
+    sides = (side for kind in kinds for side in ground.having(kind))
+    return ground.compiled(("across", *kinds), lambda _: hex_sets(ground.grid).across(sides))
+
+
 def passable(ground: MapState) -> StepMasks:
     """Return the steps that no prohibited ground bars."""
     return ground.compiled("passable", _passable)

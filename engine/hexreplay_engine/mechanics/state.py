@@ -200,6 +200,9 @@ class MechanicsState(GameState):
         one, other = self.setup.title.sides
         return self.positions(one).places | self.positions(other).places
 
+    def hexes_of(self, side: str, role: Role) -> set[Hex]:
+        return {unit.hex for unit in self.on_map(side, role)}
+
     def friends_at(self, label: Hex, side: str) -> list[Piece]:
         stack = self.board.stacks.get(label)
         return [unit for unit in map(self.unit, stack) if unit.side == side] if stack else []
@@ -210,7 +213,7 @@ class MechanicsState(GameState):
 
     def stack_fault(self, units: Sequence[Piece]) -> tuple[str, str] | None:
         """The rule by which some friends may not share a hex, and its reason."""
-        return None
+        return ("", "A hex holds one unit.") if len(units) > 1 else None
 
     def barrier(self, unit: Piece, here: Hex, there: Hex, how: str) -> Fault | None:
         """What forbids a unit one step, other than enemies and their zones."""

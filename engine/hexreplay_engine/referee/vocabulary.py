@@ -18,15 +18,15 @@ class Vocabulary:
     """The phases of each side's turn, in order."""
     opening_phases: tuple[str, ...]
     """Phases that begin each turn and belong to neither side."""
-    tables: tuple[str, ...]
-    results: tuple[str, ...]
     factors: str
     """A regular expression for a counter's factors."""
     unit_support: tuple[str, ...]
     """Parts of an attack that name units: ``barrage 2907``."""
     point_support: tuple[str, ...]
     """Parts of an attack that give points: ``air 3``."""
-    leading_support: tuple[str, ...]
+    tables: tuple[str, ...] = ()
+    results: tuple[str, ...] = ()
+    leading_support: tuple[str, ...] = ()
     """Support that can attack by itself: ``barrage 2907 vs 1811``."""
     rolls: tuple[str, ...] = ()
     """Rolls beside the main one: ``SAM roll 2``."""

@@ -57,6 +57,10 @@ class Chart(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
         """Return a value's column. Values beyond either end of the chart use its end column."""
         return max(0, sum([value >= least for least in self.thresholds]) - 1)
 
+    def shifted(self, column: int, by: int) -> int:
+        """Return a column after a shift, stopping at the table's ends."""
+        return min(max(column + by, 0), len(self.columns) - 1)
+
     @cached_property
     def _by_place(self) -> dict[tuple[str, int], Cell]:
         """Every cell that is given, from the first layer that gives it."""

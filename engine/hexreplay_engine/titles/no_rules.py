@@ -68,7 +68,6 @@ def rulebook(title: Title) -> Rulebook:
     vocabulary = Vocabulary(
         phases=title.phases,
         opening_phases=title.opening_phases,
-        tables=(),
         results=title.results,
         factors=f"({FACTORS})?",
         unit_support=("barrage", "support"),

@@ -3,18 +3,15 @@
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import EXITED, Piece
 from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.chinese_farm.canal import engineer_basis
 from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN
 from hexreplay_engine.titles.chinese_farm.state import ChineseFarmState
 from hexreplay_engine.titles.modern_battles.attacks import (
-    JOINING,
-    TO_ATTACK,
-    Joining,
-    added_attackers,
+    each_attacker,
 )
-from hexreplay_engine.titles.modern_battles.support import range_to
 
 rules = Rules()
 
@@ -52,19 +49,13 @@ def may_use_the_active_table(state: ChineseFarmState, event: ev.CombatDeclared) 
         yield Fault(f"{message} The Active turns must follow one another.", rule=rule)
 
 
-@rules.check("12.11 12.12", on=JOINING, only=TO_ATTACK)
-def egyptian_guns_need_a_spotter(state: ChineseFarmState, event: Joining) -> Reports:
-    combat, units = added_attackers(state, event)
-    targets = state.sets.of(combat.targets) if combat.side == EGYPTIAN else 0
-    if not targets or (targets | state.sets.spread(targets)) & state.occupied(EGYPTIAN):
-        return
-    for unit in units:
-        if state.factors(unit).artillery and range_to(state, unit, combat) > 1:
-            what = (
-                f"barraged {combat.targets[0]}, which no Egyptian unit is next to. "
-                "Egyptian artillery fires only at units in contact."
-            )
-            yield unit_fault(unit, what)
+@each_attacker(rules, "12.11 12.12")
+def egyptian_guns_need_a_spotter(state: ChineseFarmState, combat: Combat, unit: Piece) -> Reports:
+    if combat.side == EGYPTIAN and state.factors(unit).artillery:
+        near = (state.sets.disc(label, 1) for label in combat.targets)
+        if not any(hexes & state.occupied(EGYPTIAN) for hexes in near):
+            what = f"barraged {combat.targets[0]}, which no Egyptian unit is next to."
+            yield unit_fault(unit, f"{what} Egyptian artillery fires only at units in contact.")
 
 
 @rules.each_unit("11.21", "exit")

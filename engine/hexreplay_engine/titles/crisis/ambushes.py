@@ -5,13 +5,7 @@ import math
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.titles.crisis import (
-    odds,
-    supply,
-    tables,
-    terms,
-    unit_moves,
-)
+from hexreplay_engine.titles.crisis import odds, supply, tables, terms, unit_moves
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action, Ambush
 from hexreplay_engine.titles.crisis.tables import TableResult

@@ -13,6 +13,7 @@ from hexreplay_engine.titles.crisis.units import missing_value
 DUG_IN = "dug in"
 _MOST_STRENGTH = 3
 _DUG_IN_MODIFIER = 2
+_CAUSES = {"bombard": ("10.2.3", "the bombardment"), "bomb": ("18.7.2", "the air strike")}
 
 
 def is_divisional(state: CrisisState, gun: Piece) -> bool:
@@ -80,12 +81,7 @@ def strike(
         return None
     if not loss:
         stack = losses.can_be_hit(state.friends_at(where, state.enemy(action.side)))
-        why = (
-            ("10.2.3", "the bombardment")
-            if action.verb == "bombard"
-            else ("18.7.2", "the air strike")
-        )
-        loss = state.owe(*why, [unit.id for unit in stack], 0, action.mark)
+        loss = state.owe(*_CAUSES[action.verb], [unit.id for unit in stack], 0, action.mark)
         loss.kind, loss.dug_in_first = "hits", target == DUG_IN
     loss.steps = (loss.steps or 0) + action.hits
     return loss

@@ -1,6 +1,7 @@
 """The order of the phases, who goes first, and the date."""
 
 from dataclasses import dataclass
+from itertools import product
 from typing import TypeAlias
 
 from hexreplay_engine.model.provenance import Basis
@@ -25,16 +26,9 @@ def half_day_of(day: int, night: bool = False) -> int:
 
 
 def _order(first: str) -> list[Stage]:
-    sides = (first, _other(first))
-    return [
-        *(("", step) for step in (terms.POLITICAL, terms.MAINTENANCE, terms.INITIATIVE)),
-        *(
-            (_other(side) if phase == terms.WITHHELD else side, phase)
-            for side in sides
-            for phase in terms.PLAYER_TURN
-        ),
-        ("", terms.ADVANCEMENT),
-    ]
+    opening = (("", step) for step in (terms.POLITICAL, terms.MAINTENANCE, terms.INITIATIVE))
+    turns = product((first, _other(first)), terms.PLAYER_TURN)
+    return [*opening, *((whose_turn(*each), each[1]) for each in turns), ("", terms.ADVANCEMENT)]
 
 
 def _other(side: str) -> str:

@@ -7,7 +7,7 @@ from functools import cache, cached_property, partial
 from itertools import chain
 from typing import NamedTuple
 
-from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets, without
+from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, across, hex_sets, without
 from hexreplay_engine.mechanics.paths import LegCosts
 from hexreplay_engine.model.hexes import Hex, coordinates, hexside
 from hexreplay_engine.problems import listed
@@ -140,9 +140,7 @@ class CrisisCosts:
     @cached_property
     def dry_ways(self) -> StepMasks:
         """The steps that cross neither the Canal nor other water."""
-        return without(
-            self.sets.anywhere, self.sets.across(self.canal | self.ground.having("water"))
-        )
+        return without(self.sets.anywhere, across(self.ground, "canal", "water"))
 
     @cached_property
     def west_bank(self) -> HexSet:

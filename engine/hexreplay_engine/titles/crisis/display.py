@@ -11,14 +11,7 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.map_state import MapOutline, MapState
 from hexreplay_engine.referee.state import MapSign
 from hexreplay_engine.titledata.titles import GameSetup
-from hexreplay_engine.titles.crisis import (
-    bridges,
-    politics,
-    replacements,
-    supply,
-    terms,
-    victory,
-)
+from hexreplay_engine.titles.crisis import bridges, politics, replacements, supply, terms, victory
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Mission
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, ISRAELI, SIDES
@@ -119,22 +112,12 @@ def _of_side(state: CrisisState, side: str) -> dict[tuple[str, str], int | str]:
 def tracks(state: CrisisState) -> dict[tuple[str, str], int | str]:
     """Return the date, stocks and tracks that are shown beside the score."""
     war, boxes = state.war, [(track.down, track.boxes) for track in state.defences.values()]
-    stocks = (
-        boxes,
-        *war.stocks.items(),
-        *war.ground_losses.values(),
-        *war.air_losses.values(),
-        war.met,
-    )
-    found = state.reusing(
-        "war",
-        (state.board.turn, state.calendar.opening, len(state.earned_points), war.ceasefire),
-        lambda: _of_the_war(state),
-    )
+    losses = (*war.ground_losses.values(), *war.air_losses.values())
+    date = (state.board.turn, state.calendar.opening, len(state.earned_points), war.ceasefire)
+    found = state.reusing("war", date, lambda: _of_the_war(state))
     for side, planes in state.aircraft.items():
-        found = found | state.reusing(
-            (side, "tracks"), (stocks, planes.copy()), partial(_of_side, state, side)
-        )
+        inputs = (boxes, losses, war.met, dict(war.stocks), planes.copy())
+        found = found | state.reusing((side, "tracks"), inputs, partial(_of_side, state, side))
     return found
 
 

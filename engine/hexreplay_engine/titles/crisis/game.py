@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from hexreplay_engine.mechanics.positions import EXERTS_ZONE, HOLDS_GROUND, Role
 from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.pieces import Piece
+from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.referee.combat import Combat, CombatOdds
 from hexreplay_engine.referee.findings import StepSource
 from hexreplay_engine.referee.vocabulary import Vocabulary
@@ -96,8 +96,10 @@ class CrisisGame(CrisisState):
             yield from losses.forced(self, side)
 
     def pending(self) -> list[str]:
-        owed = (*losses.overdue(self), *retreats.outstanding(self))
-        return [text for _, text in owed]
+        return [text for _, text in losses.overdue(self)] + super().pending()
+
+    def retreat_owed(self, combat: Combat, unit: PieceId) -> int:
+        return retreats.owed(self, combat, self.unit(unit))
 
     def is_due(self, unit: Piece) -> bool:
         return (arrivals.due(self, unit) or 0) <= self.board.turn

@@ -159,7 +159,7 @@ def read_sam_fire(state: CrisisState, action: Action) -> TableResult | None:
     if mission.meets_mobile_sams and "S" not in (mission.detection or "S"):
         return tables.read(chart, action.total, 1)
     column = tables.heading_for(chart.columns, tables.required(track.value, _NO_TRACK))
-    column = column and chart.columns[max(chart.columns.index(column) - track.shift, 0)]
+    column = column and chart.columns[chart.shifted(chart.columns.index(column), -track.shift)]
     return tables.read(chart, action.total - mission.meets_mobile_sams, column, state.ground.basis)
 
 

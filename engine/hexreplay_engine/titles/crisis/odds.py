@@ -195,7 +195,7 @@ def compute_odds(state: CrisisState, combat: Combat, fight: CrisisCombatState) -
     if chart.columns and exact is not None:
         ladder, rung = _ladder(chart.columns, exact)
         unshifted = ladder[rung]
-        column = ladder[min(max(rung + shift, 0), len(ladder) - 1)] if sums.complete else None
+        column = ladder[chart.shifted(rung, shift)] if sums.complete else None
     net = f", {abs(shift)}{'R' if shift > 0 else 'L'}" if shift else ""
     found = CombatOdds(
         attack,

@@ -9,7 +9,6 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, hexside
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.model.provenance import weakest
-from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.titles.crisis import bridges, unit_moves, zones
 from hexreplay_engine.titles.crisis.state import CrisisState
@@ -129,11 +128,3 @@ def forced(state: CrisisState, side: str | None) -> Iterator[ev.Event]:
             if hexes and not any(retreat_paths(state, unit, trail_of(combat, unit), hexes)):
                 derived = weakest([state.ground.basis, *combat.result_basis])
                 yield ev.Eliminated(unit.id, derived=derived, combat=combat.number)
-
-
-def outstanding(state: CrisisState) -> Iterator[tuple[Combat, str]]:
-    """Yield each retreat that is still owed, with a message."""
-    for combat in state.phase_combats:
-        for unit in map(state.unit, combat.must_retreat):
-            if hexes := owed(state, combat, unit):
-                yield combat, f"{unit.name} must retreat {counted(hexes, 'more hex')}."

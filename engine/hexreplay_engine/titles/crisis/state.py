@@ -17,11 +17,7 @@ from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import StepSource
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.titles import GameSetup
-from hexreplay_engine.titles.crisis import (
-    tables,
-    terms,
-    units,
-)
+from hexreplay_engine.titles.crisis import tables, terms, units
 from hexreplay_engine.titles.crisis.calendar import Calendar, half_day_of
 from hexreplay_engine.titles.crisis.costs import CrisisCosts
 from hexreplay_engine.titles.crisis.state_data import (

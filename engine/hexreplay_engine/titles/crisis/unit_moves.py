@@ -11,12 +11,12 @@ from msgspec.structs import replace
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.mechanics.movement import route
 from hexreplay_engine.mechanics.paths import Leg, NextSteps
-from hexreplay_engine.mechanics.positions import HOLDS_GROUND
+from hexreplay_engine.mechanics.zones import steps_past
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.referee.findings import Fault, unit_fault
-from hexreplay_engine.titles.crisis import bridges, command, supply, terms, zones
+from hexreplay_engine.titles.crisis import bridges, command, supply, terms
 from hexreplay_engine.titles.crisis.costs import CrisisStepCost
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import CrisisMoveProgress
@@ -186,27 +186,19 @@ class CrossingPlanner:
 
 def legal_steps(state: CrisisState, unit: Piece, start: Hex, ahead: int = 0) -> NextSteps:
     """Return a function for the legal steps from a hex and their costs, for a path search."""
-    costs, enemy = state.costs, state.enemy(unit.side)
-    zone, solid = state.zone(enemy), zones.hexes_of(state, enemy, HOLDS_GROUND)
+    costs, zone = state.costs, state.controlled(state.enemy(unit.side))
     moves, slips = movement_class(state, unit), state.profile(unit).slippery
 
-    def onward(here: Hex) -> Iterator[tuple[Hex, float]]:
-        yield from ((there, price.points) for there, price in costs.steps(here, moves).items())
+    def ground(here: Hex) -> Iterator[tuple[Hex, float]]:
+        for there, step in costs.steps(here, moves).items():
+            yield there, step.points + (slips and not state.sets.of((here, there)) & ~zone)
         for there in costs.far_bank(here) if here in costs.banks else ():
             toll = bridges.crossing_cost(state, hexside(here, there), unit, ahead)
             toll = CrisisStepCost(_SWIM_THE_CANAL) if moves.startswith("swimming") else toll
             if toll and (price := costs.price(here, there, moves)):
                 yield there, price.points + toll.points
 
-    def steps(here: Hex) -> Iterator[tuple[Hex, float]]:
-        gripped = here in zone
-        if here == start or slips or not gripped:
-            for there, cost in onward(here):
-                through = gripped and there in zone
-                if there not in solid and (slips or not through):
-                    yield there, cost + through
-
-    return steps
+    return steps_past(state, unit.side, start, ground, 0 if slips else zone)
 
 
 def _trip(

@@ -26,11 +26,7 @@ from hexreplay_engine.titles.crisis import (
     zones,
 )
 from hexreplay_engine.titles.crisis.state import CrisisState
-from hexreplay_engine.titles.crisis.state_data import (
-    CrisisPhaseState,
-    CrisisTurnState,
-    Wreck,
-)
+from hexreplay_engine.titles.crisis.state_data import CrisisPhaseState, CrisisTurnState, Wreck
 from hexreplay_engine.titles.crisis.terms import ARMED, EGYPTIAN, ISRAELI, SIDES
 from hexreplay_engine.titles.crisis.unit_moves import CrisisUnitMove, Crossing
 

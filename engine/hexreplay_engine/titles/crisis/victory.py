@@ -111,7 +111,7 @@ def set_initial_control(state: CrisisState) -> None:
     for side in () if state.special.front else SIDES:
         war.last_in = dict.fromkeys(state.region(f"{side} entry"), side) | war.last_in
     front = state.region(state.special.front) if state.special.front else frozenset[Hex]()
-    held = {side: zones.hexes_of(state, side, HOLDING) for side in SIDES}
+    held = {side: state.hexes_of(side, HOLDING) for side in SIDES}
     for objective in objectives(state):
         for label in objective.hexes if state.special.front else ():
             nearer = grid.nearest(label, held[EGYPTIAN]) < grid.nearest(label, held[ISRAELI])
@@ -126,7 +126,7 @@ def set_initial_control(state: CrisisState) -> None:
         war.holders[objective.name] = EGYPTIAN if EGYPTIAN in sides or at_home else ISRAELI
 
 
-def _held(state: CrisisState) -> list[HexSet]:
+def objectives_held(state: CrisisState) -> list[HexSet]:
     """The hexes of the objectives that the Egyptians hold, and of those that the Israelis do."""
     held = [0, 0]
     for objective in objectives(state):
@@ -137,7 +137,7 @@ def _held(state: CrisisState) -> list[HexSet]:
 def _changes(state: CrisisState) -> list[tuple[Objective, Points]]:
     """The objectives that have changed hands since they were last scored."""
     egyptian, israeli = zones.control(state)
-    held = state.cached(GROUND, "objectives", lambda: _held(state))
+    held = state.cached(GROUND, "objectives", lambda: objectives_held(state))
     taken = (
         supply.with_lines(state, EGYPTIAN, egyptian & held[True]),
         supply.with_lines(state, ISRAELI, israeli & held[False]),
@@ -188,10 +188,7 @@ def standing(state: CrisisState) -> Standing:
 
     def verdict(totals: dict[str, int]) -> str:
         scale = state.cached(GROUND, "levels", lambda: levels(state.setup))
-        return (
-            f"{winner} Decisive Victory"
-            if winner
-            else scale.verdict(totals) * (scale.rule == "19.0")
-        )
+        band = scale.verdict(totals) if scale.rule == "19.0" else ""
+        return f"{winner} Decisive Victory" if winner else band
 
     return state.standing_with((pending, winner), lambda: (each for _, each in pending), verdict)

@@ -22,13 +22,6 @@ def unarmed(state: CrisisState, side: str) -> HexSet:
     return state.occupied(side) ^ state.occupied(side, terms.ARMED)
 
 
-def hexes_of(state: CrisisState, side: str, role: Role) -> frozenset[Hex]:
-    """Return the hexes where a side has units of some role."""
-    return state.cached(
-        side, role, lambda: frozenset(state.sets.labels(state.occupied(side, role)))
-    )
-
-
 def _left_to_the_egyptians(state: CrisisState) -> HexSet:
     """The hexes that they were last in, and those of their bank that nobody has been in."""
     found: HexSet | None = state.known[GROUND].get("last in")

@@ -14,10 +14,7 @@ from hexreplay_engine.titles.heights_of_courage import (
     updates,
     victory,
 )
-from hexreplay_engine.titles.heights_of_courage.state import (
-    HeightsState,
-    HeightsTurnState,
-)
+from hexreplay_engine.titles.heights_of_courage.state import HeightsState, HeightsTurnState
 from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
 from hexreplay_engine.titles.standard_combat.game import StandardCombatGame
 from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, ScsCombatState

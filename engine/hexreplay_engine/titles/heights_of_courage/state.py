@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import NamedTuple
 
-from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.hexsets import HexSet, across
 from hexreplay_engine.mechanics.positions import EXERTS_ZONE, Role
 from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model.hexes import Hex
@@ -15,9 +15,7 @@ from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Area, Force
 from hexreplay_engine.titledata.titles import GameSetup, name_words
-from hexreplay_engine.titles.heights_of_courage import (
-    terms,
-)
+from hexreplay_engine.titles.heights_of_courage import terms
 from hexreplay_engine.titles.heights_of_courage.costs import FORTIFICATION, HeightsCosts
 from hexreplay_engine.titles.heights_of_courage.terms import ISRAELI, SYRIAN
 from hexreplay_engine.titles.standard_combat.costs import Multiplier, ScsCosts
@@ -149,10 +147,10 @@ class HeightsState(StandardCombatGame):
 
     def rigid(self, side: str) -> HexSet:
         def trace() -> HexSet:
-            units, across = self.occupied(side, EXERTS_ZONE), self.costs.across
-            ditch = self.sets.spread(units, across("ditch")) if side == ISRAELI else 0
+            units = self.occupied(side, EXERTS_ZONE)
+            ditch = self.sets.spread(units, across(self.ground, "ditch")) if side == ISRAELI else 0
             forts = units & self.region_set(f"{side} flag")
-            return ditch | self.sets.spread(forts, across(FORTIFICATION))
+            return ditch | self.sets.spread(forts, across(self.ground, FORTIFICATION))
 
         return self.cached(side, "rigid", trace)
 

@@ -3,7 +3,7 @@
 from functools import cached_property, reduce
 from operator import or_
 
-from hexreplay_engine.mechanics.hexsets import HexSet
+from hexreplay_engine.mechanics.hexsets import HexSet, across
 from hexreplay_engine.mechanics.state import BOTH
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -39,7 +39,7 @@ class HeightsSupplyLines:
     def for_headquarters(self) -> HexSet:
         state, free, ways = self._state, self._free, self._state.costs.from_a_source
         bank = state.sets.within(self.direct, 1, free, ways)
-        by_road = state.line((self._side, "road"), bank, free, state.costs.across("road"))
+        by_road = state.line((self._side, "road"), bank, free, across(state.ground, "road"))
         return state.sets.within(by_road, _TO_THE_DITCH_OR_A_ROAD, free, ways)
 
     def around(self, hq: Piece, wanted: HexSet) -> HexSet:

@@ -37,11 +37,8 @@ def join_headquarters(state: HeightsState, combat: Combat, fight: ScsCombatState
     attacker = fight.attacker
     for label in dict.fromkeys(unit.hex for unit in attacker.units):
         there = filter(terms.is_headquarters, state.friends_at(label, combat.side))
-        attacker.units += [
-            unit
-            for unit in there
-            if unit not in attacker.units and _leads(state, combat, unit, attacker)
-        ]
+        fresh = [unit for unit in there if unit not in attacker.units]
+        attacker.units += [unit for unit in fresh if _leads(state, combat, unit, attacker)]
     for account, way in ((fight.defender, -1), (attacker, 1)):
         for unit in filter(terms.is_headquarters, account.units):
             if _leads(state, combat, unit, account) and not state.is_unsupplied(unit):

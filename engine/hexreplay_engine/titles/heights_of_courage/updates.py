@@ -51,18 +51,12 @@ def tempo_shown(state: HeightsState, event: ev.Event) -> tuple[str, str] | None:
 def purpose_of(state: HeightsState, event: ev.Rolled) -> str:
     """Return what a roll is for. One that stands alone is known by its phase."""
     stated = event.purpose.lower().removesuffix(" roll").replace("-", "").replace(" ", "")
-    named = {
-        "zvika": terms.ZVIKA_ROLL,
-        terms.COMMITMENT: terms.COMMITMENT_ROLL,
-        "ceasefire": terms.CEASE_FIRE,
-    }
-    if stated or event.combat is not None:
-        return named.get(stated, "")
-    by_phase = {
-        (SYRIAN, REINFORCEMENT): terms.COMMITMENT_ROLL,
-        terms.SEQUENCE[-1]: terms.CEASE_FIRE,
-    }
-    return by_phase.get((state.board.side, state.board.phase), "")
+    alone = not stated and event.combat is None
+    if stated == terms.COMMITMENT or (alone and state.in_phase(SYRIAN, REINFORCEMENT)):
+        return terms.COMMITMENT_ROLL
+    if stated == "ceasefire" or (alone and state.board.phase == terms.CEASE_FIRE):
+        return terms.CEASE_FIRE
+    return terms.ZVIKA_ROLL if stated == "zvika" else ""
 
 
 def remember(state: HeightsState, event: ev.Event) -> None:

@@ -64,27 +64,25 @@ def _manned(state: HeightsState, side: str, hexes: HexSet) -> HexSet:
     return hexes ^ hungry ^ (hungry & fed)
 
 
+def _last_held(state: HeightsState, side: str, empty: HexSet) -> HexSet:
+    return state.sets.of(h for h in state.sets.labels(empty) if controller(state, h) == side)
+
+
 def held(state: HeightsState, side: str) -> HexSet:
     """Return a side's stars that it controls."""
-    own, sets = state.region_set(f"{side} star"), state.sets
+    own = state.region_set(f"{side} star")
     manned = own & state.occupied(side)
-    empty = own ^ (manned | own & state.occupied(state.enemy(side)))
-    found = state.reusing(
-        (side, "empty"),
-        (empty, state.war.holders.copy()),
-        lambda: sets.of(h for h in sets.labels(empty) if controller(state, h) == side),
+    empty, holders = (
+        own ^ (manned | own & state.occupied(state.enemy(side))),
+        state.war.holders.copy(),
     )
-    if not manned:
-        return found
-    if not (far := manned ^ (manned & (lines := supply.lines(state, side)).direct)):
-        return found | manned
-    stacks = list(map(state.board.stacks.get, stars(state, side)))
-    inputs = (lines, state.on_map(side, "headquarters"), stacks)
-    return (
-        found
-        | manned ^ far
-        | state.reusing((side, "far"), inputs, lambda: _manned(state, side, far))
-    )
+    found = state.reusing((side, "empty"), (empty, holders), lambda: _last_held(state, side, empty))
+    direct = manned and manned & supply.lines(state, side).direct
+    if far := manned ^ direct:
+        stacks = list(map(state.board.stacks.get, stars(state, side)))
+        inputs = (supply.lines(state, side), state.on_map(side, "headquarters"), stacks)
+        found |= state.reusing((side, "far"), inputs, lambda: _manned(state, side, far))
+    return found | direct
 
 
 def _is_estimate(state: HeightsState, hexes: Iterable[Hex]) -> bool:

@@ -6,7 +6,7 @@ from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, unit_fault, with_side
-from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
+from hexreplay_engine.referee.rule import PhaseEnded, Registrar, Reports, Rules
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
 rules = Rules()
@@ -15,36 +15,39 @@ JOINING, TO_ATTACK = (ev.CombatDeclared, ev.SupportGiven), ("attack", "barrage")
 """The moments at which units join an attack, and their kinds."""
 
 
-def added_attackers(state: ModernBattlesState, event: Joining) -> tuple[Combat, list[Piece]]:
-    """The combat that an event adds to and, if it is an attack, the units that it adds."""
-    if type(event) is ev.CombatDeclared:
-        combat, units = state.declared(event), event.attackers
-    else:
-        combat, units = state.combats[event.combat or 0], ev.pieces_in(event)
-    return combat, state.units(units) if combat.kind == "attack" else []
+def each_attacker(collected: Rules, numbers: str) -> Registrar:
+    """Register a check of each unit that joins an attack. It gets the combat and the unit."""
+
+    def select(state: ModernBattlesState, event: Joining) -> list[tuple[Combat, Piece]]:
+        if type(event) is ev.CombatDeclared:
+            combat, units = state.declared(event), event.attackers
+        else:
+            combat, units = state.combats[event.combat or 0], ev.pieces_in(event)
+        return [(combat, state.unit(unit)) for unit in units if combat.kind == "attack"]
+
+    return collected.over(select, numbers, JOINING, TO_ATTACK)
 
 
-@rules.check("7.14 7.3 7.96", on=JOINING, only=TO_ATTACK)
-def fights_once_a_phase(state: ModernBattlesState, event: Joining) -> Reports:
-    for unit in added_attackers(state, event)[1]:
-        if unit.id in state.phase.have_attacked:
-            yield unit_fault(unit, "had already attacked. A unit attacks once in a phase.")
-    if isinstance(event, ev.CombatDeclared):
-        for unit in state.units(sorted(state.phase.were_attacked.intersection(event.defenders))):
-            yield unit_fault(unit, "had already been attacked. A unit is attacked once in a phase.")
+@each_attacker(rules, "7.14 7.3 7.96")
+def attacks_once_a_phase(state: ModernBattlesState, _combat: Combat, unit: Piece) -> Reports:
+    if unit.id in state.phase.have_attacked:
+        yield unit_fault(unit, "had already attacked. A unit attacks once in a phase.")
+
+
+@rules.check("7.14", on=ev.CombatDeclared, only="attack")
+def is_attacked_once_a_phase(state: ModernBattlesState, event: ev.CombatDeclared) -> Reports:
+    for unit in state.units(sorted(state.phase.were_attacked.intersection(event.defenders))):
+        yield unit_fault(unit, "had already been attacked. A unit is attacked once in a phase.")
 
 
 rules.check("7.0", on=JOINING, only=TO_ATTACK)(combat_checks.attacks_the_enemy)
 
 
-@rules.check("7.15 7.13 7.22 7.23", on=JOINING, only=TO_ATTACK)
-def attacks_from_next_door(state: ModernBattlesState, event: Joining) -> Reports:
-    combat, units = added_attackers(state, event)
-    targets, neighbours = combat.targets, state.ground.grid.neighbours
-    for unit in units:
-        far = [h for h in targets if h not in neighbours[unit.hex] and h != unit.hex]
-        if not far or (far == targets and state.factors(unit).artillery):
-            continue
+@each_attacker(rules, "7.15 7.13 7.22 7.23")
+def attacks_from_next_door(state: ModernBattlesState, combat: Combat, unit: Piece) -> Reports:
+    targets, around = combat.targets, state.ground.grid.neighbours[unit.hex]
+    far = [label for label in targets if label not in around and label != unit.hex]
+    if far and (far != targets or not state.factors(unit).artillery):
         what = f"attacked from {unit.hex}, which is not next to {listed(far, 'or')}."
         if far == targets:
             yield unit_fault(unit, f"{what} Only artillery attacks from a distance.")

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Collection, Iterator, Mapping
 from functools import cache
+from operator import add
 from typing import Literal, NamedTuple, TypeAlias
 
 from hexreplay_engine.mechanics.paths import LegCosts, NextSteps, Reach, reach, unavoidable
@@ -30,12 +31,7 @@ class Cost(NamedTuple):
     missing: tuple[str, ...] = ()
 
     def plus(self, other: "Cost") -> "Cost":
-        return Cost(
-            self.points + other.points,
-            self.sure + other.sure,
-            self.rests_on + other.rests_on,
-            self.missing + other.missing,
-        )
+        return Cost(*map(add, self, other))
 
 
 class TerrainCosts:
@@ -153,17 +149,15 @@ class ModernBattlesCosts:
         foes = () if "enemies" in disregard else state.on_map(enemy, HOLDS_GROUND)
         held = {each.hex for each in foes} - {goal}
         barriers = frozenset() if "barriers" in disregard else state.barriers()
-        unknown, unsure = "unknown" in disregard, "unsure" in disregard
-        neighbours = self._ground.grid.neighbours
 
         def steps(here: Hex) -> Iterator[tuple[Hex, float]]:
-            for there in () if here in stops else neighbours[here]:
+            for there in () if here in stops else self._ground.grid.neighbours[here]:
                 cost = self.step(here, there)
-                if there in held or (cost.missing and not unknown):
+                if there in held or (cost.missing and "unknown" not in disregard):
                     continue
                 near = here in barriers or there in barriers
                 if not (near and state.barrier(unit, here, there, "move")):
-                    points = cost.sure if unsure else cost.points
+                    points = cost.sure if "unsure" in disregard else cost.points
                     yield there, points if points < math.inf else 1
 
         return steps

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from hexreplay_engine.mechanics.movement import intrusion, jump, out_of_phase
 from hexreplay_engine.mechanics.positions import HOLDS_GROUND
+from hexreplay_engine.mechanics.stacking import overstacked
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -236,18 +237,12 @@ def keeps_within_its_allowance(state: ModernBattlesState, event: ev.Moved) -> Re
 
 @rules.check("5.31", on=PhaseEnded)
 def ends_unstacked(state: ModernBattlesState, _moment: PhaseEnded) -> Reports:
-    for label, stack in state.board.stacks.items():
-        if len(stack) < 2 or set(stack) <= set(state.phase.opening.stacks.get(label, ())):
-            continue
-        top = state.unit(stack[-1])
-        friends = [state.name(unit) for unit in stack if state.unit(unit).side == top.side]
-        retreated = any(top.id in combat.trails for combat in state.phase_combats)
-        if len(friends) > 1 and not retreated:
-            yield Fault(
-                f"{listed(friends)} ended the phase together in {label}. A hex holds one unit.",
-                top.id,
-                at=state.arrived[top.id],
-            )
+    """A retreat into a friend's hex is another rule's finding."""
+    for fault in overstacked(state, state.phase_began):
+        stack, before = state.board.stacks[fault.subject], state.phase.opening.stacks
+        retreated = any(stack[-1] in combat.trails for combat in state.phase_combats)
+        if not (retreated or set(stack) <= set(before.get(fault.subject, ()))):
+            yield fault
 
 
 @rules.each_unit("exit.0 exit.11 exit.13", ("enter", "exit"))

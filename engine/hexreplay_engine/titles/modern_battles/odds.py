@@ -45,7 +45,7 @@ def compute_odds(state: ModernBattlesState, combat: Combat) -> CombatOdds:
         kind, best = max(
             known.items(), key=lambda item: (item[1].value, item[1].provenance.trusted)
         )
-        column = max(0, column - int(best.value))
+        column = state.charts[tables[0]].shifted(column, -int(best.value))
         notes.append(f"{kind.capitalize()}: {counted(best.value, 'column')} to the left")
         bases.append(Basis(f"the shift for {kind}", best.provenance))
     return CombatOdds(

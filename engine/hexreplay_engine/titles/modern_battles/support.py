@@ -8,10 +8,7 @@ from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault, with_side
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.modern_battles.attacks import (
-    JOINING,
-    TO_ATTACK,
-    Joining,
-    added_attackers,
+    each_attacker,
 )
 from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
@@ -27,24 +24,20 @@ def _fired_after_displacement(unit: Piece) -> Fault:
     return Fault(f"{message} Displaced guns lose their fire for the phase.", unit.id, rule="7.82")
 
 
-@rules.check("8.11 8.0 8.12 8.22 8.32 7.82", on=JOINING, only=TO_ATTACK)
-def barrage_can_fire(state: ModernBattlesState, event: Joining) -> Reports:
-    combat, units = added_attackers(state, event)
-    for unit in units:
-        if not (factors := state.factors(unit)).artillery:
-            continue
-        if (distance := range_to(state, unit, combat)) > max(factors.range, 1):
-            yield from out_of_range(unit, distance, factors.range)
-        elif unit.id in state.phase.displaced:
-            yield _fired_after_displacement(unit)
-        elif distance > 1 and (
-            enemies := state.adjacent_enemies(unit.hex, unit.side, state.phase.opening)
-        ):
-            what = (
-                f"fired at a distance with {with_side(enemies[0])} next to it. "
-                "Artillery in contact may attack only adjacent units."
-            )
-            yield unit_fault(unit, what, state.by_the_map, "8.32")
+@each_attacker(rules, "8.11 8.0 8.12 8.22 8.32 7.82")
+def barrage_can_fire(state: ModernBattlesState, combat: Combat, unit: Piece) -> Reports:
+    if not (factors := state.factors(unit)).artillery:
+        return
+    if (distance := range_to(state, unit, combat)) > max(factors.range, 1):
+        yield from out_of_range(unit, distance, factors.range)
+    elif unit.id in state.phase.displaced:
+        yield _fired_after_displacement(unit)
+    elif distance > 1 and (
+        foes := state.adjacent_enemies(unit.hex, unit.side, state.phase.opening)
+    ):
+        what = f"fired at a distance with {with_side(foes[0])} next to it."
+        why = "Artillery in contact may attack only adjacent units."
+        yield unit_fault(unit, f"{what} {why}", state.by_the_map, "8.32")
 
 
 @rules.decision("8.13 8.15 7.83 7.82")

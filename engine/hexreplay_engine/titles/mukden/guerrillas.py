@@ -1,15 +1,12 @@
 """How guerrillas come to be, and what they may not do: section 14."""
 
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.pieces import PieceId
+from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.modern_battles.attacks import (
-    JOINING,
-    TO_ATTACK,
-    Joining,
-    added_attackers,
+    each_attacker,
 )
 from hexreplay_engine.titles.modern_battles.costs import MARCHES
 from hexreplay_engine.titles.mukden.special import (
@@ -93,7 +90,7 @@ def infantry_survives_unless_surrounded(state: MukdenState, event: ev.Eliminated
         )
 
 
-@rules.check("14.11", on=JOINING, only=TO_ATTACK)
-def guerrillas_do_not_attack(state: MukdenState, event: Joining) -> Reports:
-    for unit in filter(is_guerrilla, added_attackers(state, event)[1]):
+@each_attacker(rules, "14.11")
+def guerrillas_do_not_attack(_state: MukdenState, _combat: Combat, unit: Piece) -> Reports:
+    if is_guerrilla(unit):
         yield unit_fault(unit, "attacked, but a guerrilla has no attack strength.")

@@ -9,11 +9,7 @@ from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
-from hexreplay_engine.titles.modern_battles.attacks import (
-    JOINING,
-    TO_ATTACK,
-    Joining,
-)
+from hexreplay_engine.titles.modern_battles.attacks import JOINING, TO_ATTACK, Joining
 from hexreplay_engine.titles.modern_battles.costs import MARCHES
 from hexreplay_engine.titles.mukden.nuclear_state import INNER, radius
 from hexreplay_engine.titles.mukden.special import SOVIET

@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from hexreplay_engine.mechanics.paths import reach
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, Hexside, hexside
+from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
+from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import Reports, Rules
 from hexreplay_engine.titles.modern_battles.attacks import (
-    JOINING,
-    TO_ATTACK,
-    Joining,
-    added_attackers,
+    each_attacker,
 )
 from hexreplay_engine.titles.modern_battles.costs import MARCHES
 from hexreplay_engine.titles.mukden.special import CHINESE, is_a
@@ -62,22 +61,18 @@ def gunboat_keeps_to_the_river(state: MukdenState, event: ev.Moved) -> Reports:
             yield Fault(message, unit.id, state.by_the_map)
 
 
-@rules.check("19.1", on=JOINING, only=TO_ATTACK)
-def anti_tank_guns_do_not_attack(state: MukdenState, event: Joining) -> Reports:
-    for unit in added_attackers(state, event)[1]:
-        if is_a(unit, "anti-tank"):
-            yield unit_fault(unit, "joined an attack. An anti-tank unit may only defend.")
+@each_attacker(rules, "19.1")
+def anti_tank_guns_do_not_attack(_state: MukdenState, _combat: Combat, unit: Piece) -> Reports:
+    if is_a(unit, "anti-tank"):
+        yield unit_fault(unit, "joined an attack. An anti-tank unit may only defend.")
 
 
 @rules.check("19.2", on=ev.Moved, only=(*MARCHES, "advance"))
 def anti_tank_guns_keep_their_distance(state: MukdenState, event: ev.Moved) -> Reports:
     for unit in map(state.unit, event.pieces):
-        if is_a(unit, "anti-tank"):
-            zone = state.zone(state.enemy(unit.side))
-            if label := next((label for label in event.hexes if label in zone), None):
-                yield unit_fault(
-                    unit,
-                    f"entered {label}, in an enemy zone of control. "
-                    "An anti-tank unit may not do so by choice.",
-                    state.by_the_map,
-                )
+        hexes = event.hexes if is_a(unit, "anti-tank") else ()
+        for label in [each for each in hexes if state.in_enemy_zone(each, unit.side)][:1]:
+            what = f"entered {label}, in an enemy zone of control."
+            yield unit_fault(
+                unit, f"{what} An anti-tank unit may not do so by choice.", state.by_the_map
+            )

@@ -19,11 +19,7 @@ from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.modern_battles.factors import Factors
 from hexreplay_engine.titles.modern_battles.game import ModernBattlesGame
-from hexreplay_engine.titles.modern_battles.state import (
-    DESTROYED,
-    UNHARMED,
-    ResultEffect,
-)
+from hexreplay_engine.titles.modern_battles.state import DESTROYED, UNHARMED, ResultEffect
 from hexreplay_engine.titles.mukden.airdrop import Airdrop
 from hexreplay_engine.titles.mukden.nuclear_state import NuclearState
 from hexreplay_engine.titles.mukden.special import (

@@ -6,23 +6,11 @@ from hexreplay_engine.mechanics.positions import ANY_UNIT
 from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.referee.score import (
-    Goal,
-    Points,
-    Standing,
-    VictoryLevels,
-    graded,
-    is_unsure,
-)
+from hexreplay_engine.referee.score import Goal, Points, Standing, VictoryLevels, graded, is_unsure
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.modern_battles.costs import ModernBattlesCosts
 from hexreplay_engine.titles.mukden.regions import south_by, with_neighbours
-from hexreplay_engine.titles.mukden.special import (
-    CHINESE,
-    SOVIET,
-    Breakthrough,
-    RaidPoints,
-)
+from hexreplay_engine.titles.mukden.special import CHINESE, SOVIET, Breakthrough, RaidPoints
 from hexreplay_engine.titles.mukden.state import MukdenState
 
 EXIT_ALLOWANCE = 12
@@ -152,15 +140,9 @@ def _goals(state: MukdenState, needs: Breakthrough, counts: tuple[int, ...]) -> 
 
 def _interdiction(state: MukdenState, raids: RaidPoints, unsure: bool) -> Iterator[Points]:
     roads = [route for route in state.setup.map.routes if route.name]
-    sides = state.ground.compiled(
-        "roadsides",
-        lambda map_: [state.sets.of(with_neighbours(map_, r.path.split())) for r in roads],
-    )
-    cut = [
-        road.name
-        for road, near in zip(roads, sides, strict=True)
-        if state.positions(CHINESE).count(near) >= raids.road_needs
-    ]
+    hexes = ((road.name, with_neighbours(state.ground, road.path.split())) for road in roads)
+    sides = state.cached(GROUND, "roads", lambda: [(name, state.sets.of(h)) for name, h in hexes])
+    cut = [name for name, near in sides if state.positions(CHINESE).count(near) >= raids.road_needs]
     for name in cut:
         yield Points(CHINESE, raids.road, "21.38", f"Road from {name} interdicted", None, unsure)
     if not cut:

@@ -30,7 +30,6 @@ _VOCABULARY = Vocabulary(
         **dict.fromkeys(("First Movement", "1st Movement"), special.MOVEMENT),
         "2nd Movement": special.SECOND_MOVEMENT,
     },
-    tables=(),
     results=("R1", "R2", "R3", "R4", "NE", special.DESTROYED),
     factors=r"\d{1,2}-\d{1,2}(-\d{1,2})?",
     unit_support=("waive",),

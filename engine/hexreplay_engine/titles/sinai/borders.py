@@ -69,11 +69,10 @@ def closures(
 
 
 def closed_to(state: SinaiState, home: str, start: str = "", retreating: bool = False) -> HexSet:
-    known, key = state.known[GROUND], ("closed", home, start, retreating)
-    if key not in known:
+    known: dict[object, HexSet] = state.known[GROUND]
+    if (key := ("closed", home, start, retreating)) not in known:
         known[key] = reduce(or_, (each.hexes for each in closures(state, home, start, retreating)))
-    found: HexSet = known[key]
-    return found
+    return known[key]
 
 
 def closure_at(

@@ -1,10 +1,10 @@
 """What the terrain costs each kind of unit, and what it closes: 5.2.4, 5.3, 24.3 and 24.4.4."""
 
 from collections.abc import Mapping
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
-from hexreplay_engine.mechanics.hexsets import StepMasks, either
+from hexreplay_engine.mechanics.hexsets import StepMasks, across, either
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import MissingData
@@ -80,10 +80,13 @@ class SinaiCosts:
         self._ground = geography.ground
         self._special = geography.special
         self._charts = charts
-        self._cells: dict[tuple[MovementClass, str, int], SinaiStepCost] = {}
-        self._ways: dict[MovementClass, dict[int, StepMasks]] = {}
+        self._cell, self.ways = cache(self._read), cache(self._ways)
         self.terrain, self.best_route = cache(self._terrain), cache(self._best_route)
-        self.step, self.exits = cache(self._step), cache(self._exits)
+        self.step, self.exits, self.lines = (
+            cache(self._step),
+            cache(self._exits),
+            cache(self._lines),
+        )
 
     def _terrain(self, label: Hex) -> str:
         kinds = self._ground.terrain(label)
@@ -104,13 +107,7 @@ class SinaiCosts:
         found = {self.route(label, other) for other in self._ground.grid.neighbours[label]}
         return "road" if "road" in found else "track" * ("track" in found)
 
-    def _cell(self, mover: MovementClass, row: str, least: int = 1) -> SinaiStepCost:
-        key = (mover, row, least)
-        if key not in self._cells:
-            self._cells[key] = self._read(mover, row, least)
-        return self._cells[key]
-
-    def _read(self, mover: MovementClass, row: str, least: int) -> SinaiStepCost:
+    def _read(self, mover: MovementClass, row: str, least: int = 1) -> SinaiStepCost:
         who = "mechanized" if mover.mechanized else "non-mechanized"
         if not (cell := self._charts["Terrain"].cell(row, mover.mechanized)):
             return SinaiStepCost(least, missing=(f"the cost of {row} to {who} units",))
@@ -184,43 +181,31 @@ class SinaiCosts:
             )
         return landing.plus(SinaiStepCost(CANAL_COST - 1))
 
-    def ways(self, mover: MovementClass) -> dict[int, StepMasks]:
+    def _ways(self, mover: MovementClass) -> dict[int, StepMasks]:
         def price(here: Hex, there: Hex) -> int | None:
             step = self._step(mover, here, there)
             return None if step.rule else step.points
 
-        if mover not in self._ways:
-            sets, land = self.geography.sets, self.geography.land
-            dry = (label for label in self._ground.featured if sets.bit[label] & land)
-            self._ways[mover] = sets.priced(dry, price)
-        return self._ways[mover]
+        sets, land = self.geography.sets, self.geography.land
+        return sets.priced((h for h in self._ground.featured if sets.bit[h] & land), price)
 
-    def _lines(self, clear: bool, routes: tuple[str, ...]) -> StepMasks:
+    def _lines(self, *routes: str) -> StepMasks:
+        """The steps of a supply line that keeps to some of ``clear``, ``road`` and ``track``."""
         geography, sets = self.geography, self.geography.sets
         kinds = [kind for kind, now in routes_in(self._special.year).items() if now in routes]
-        ferries = geography.across("crossing")
-        along = geography.across("bridge", *kinds)
+        ferries = across(self._ground, "crossing")
+        along = across(self._ground, "bridge", *kinds)
         rugged = sets.of(
             h for kind in ("sand", "rough", "swamp") for h in self._ground.having(kind)
         )
-        level = geography.land & ~rugged if clear else 0
+        level = geography.land & ~rugged if "clear" in routes else 0
         ways = either(along, sets.between(level, level))
         if self._special.canal_open:
             # A road on either bank carries the line over.
             firm = level | sets.spread(sets.every, along)
-            over = zip(geography.across("canal", "crossing"), sets.between(firm, firm), strict=True)
+            over = zip(
+                across(self._ground, "canal", "crossing"), sets.between(firm, firm), strict=True
+            )
             ferries = tuple(canal & both for canal, both in over)
         crossed = zip(ways, geography.short_of_the_canal, ferries, strict=True)
         return tuple(way & dry | ferry for way, dry, ferry in crossed)
-
-    @cached_property
-    def roads(self) -> StepMasks:
-        return self._lines(False, ("road",))
-
-    @cached_property
-    def clear_and_roads(self) -> StepMasks:
-        return self._lines(True, ("road",))
-
-    @cached_property
-    def clear_roads_and_tracks(self) -> StepMasks:
-        return self._lines(True, ("road", "track"))

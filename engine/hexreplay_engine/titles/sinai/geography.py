@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, hex_sets, without
+from hexreplay_engine.mechanics.hexsets import HexSet, StepMasks, across, hex_sets, without
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.map_state import MapState
 from hexreplay_engine.titles.sinai.special import (
@@ -75,13 +75,9 @@ class Geography:
         }
         self.land = sets.every & ~sets.of(ground.having("sea"))
 
-    def across(self, *kinds: str) -> StepMasks:
-        """The steps that cross some kinds of hexside."""
-        return self.sets.across(side for kind in kinds for side in self.ground.having(kind))
-
     @cached_property
     def dry(self) -> StepMasks:
-        return without(self.sets.between(self.land, self.land), self.across("water"))
+        return without(self.sets.between(self.land, self.land), across(self.ground, "water"))
 
     @cached_property
     def short_of_the_border(self) -> StepMasks:
@@ -90,7 +86,7 @@ class Geography:
 
     @cached_property
     def short_of_the_canal(self) -> StepMasks:
-        return without(self.dry, self.across("canal", "crossing"))
+        return without(self.dry, across(self.ground, "canal", "crossing"))
 
     @cached_property
     def banks(self) -> HexSet:
@@ -100,6 +96,10 @@ class Geography:
     def canal_steps(self) -> frozenset[tuple[Hex, ...]]:
         sides = self.ground.having("canal") | self.ground.having("crossing")
         return frozenset(tuple(side.split("/"))[::way] for side in sides for way in (1, -1))
+
+    def is_border(self, label: Hex) -> bool:
+        around = set(map(self.country.get, self.ground.grid.neighbours[label]))
+        return bool(around - {None, self.country.get(label)})
 
     def east_bank(self, *kinds: str) -> list[Hex]:
         """The east end of each hexside. On a map with no countries, it has the higher number."""

@@ -50,27 +50,23 @@ def attack(
     return found
 
 
-def _add_units(
-    state: SinaiState,
-    found: SinaiStrengthSum,
-    units: Sequence[Piece],
-    unsupplied: Container[PieceId],
-    cornered: Callable[[Piece], bool],
-) -> None:
-    umbrella = state.umbrella(units[0].hex)
+def _of_units(
+    state: SinaiState, units: Sequence[Piece], hungry: Container[PieceId], cornered: list[Piece]
+) -> SinaiStrengthSum:
+    found, umbrella, short = SinaiStrengthSum(), state.umbrella(units[0].hex), 0
     if (times := umbrella or state.special.arab_defense if units[0].side == ARAB else 1) > 1:
         why = "Under a SAM umbrella" if umbrella else "Arab defense"
         found.notes.append(f"{why}: {times} times the printed strength")
-    short = 0
     for unit in units:
         points = profile(unit).strength * times
-        if cornered(unit):
+        if unit in cornered:
             points *= 2
             found.notes.append(f"Fear: {unit.name} cannot retreat, and is doubled")
-        elif unit.side == ARAB and unit.id in unsupplied:
+        elif unit.side == ARAB and unit.id in hungry:
             short += points
         found.terms.append((unit.name, points))
     found.add("Out of supply", halved(short) - short if short else 0)
+    return found
 
 
 def _cover(state: SinaiState, label: Hex, origins: Sequence[Hex]) -> list[str]:
@@ -102,7 +98,7 @@ def defense(
         found.add(units[0].name, 1)
         return found
     if fighting:
-        _add_units(state, found, fighting, unsupplied, cornered)
+        found = _of_units(state, fighting, unsupplied, list(filter(cornered, fighting)))
     stronghold = state.stronghold(label)
     kind = stronghold.kind if stronghold else ""
     if kind == "settlement" and state.board.at(label):

@@ -27,7 +27,7 @@ class SupplyLine:
         self._land = state.geography.land & ~closed_to(state, home)
         self._israel = state.geography.countries[ISRAEL]
         eased = side == ARAB and state.special.arab_supply_eased
-        self._ways = costs.clear_roads_and_tracks if eased else costs.clear_and_roads
+        self._ways = costs.lines("clear", "road", *["track"] * eased)
         if side == ISRAELI:
             self._sources = state.strongholds(ISRAELI, "city")
         else:
@@ -59,7 +59,9 @@ class SupplyLine:
         state, israel, israeli = self._state, self._israel, self._side == ISRAELI
         linked = self.linked(through if israeli else through & ~israel, sources)
         if israeli and not self._by_ground:
-            roads = state.line("roads", sources & through, through & israel, state.costs.roads)
+            roads = state.line(
+                "roads", sources & through, through & israel, state.costs.lines("road")
+            )
             linked = roads | extension & linked
         elif extension and not israeli:
             linked |= (

@@ -11,13 +11,7 @@ from hexreplay_engine.model.hexes import Hex, hexside
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.referee.combat import Combat
-from hexreplay_engine.titles.sinai import (
-    aftermath,
-    command_control,
-    supply,
-    territory,
-    victory,
-)
+from hexreplay_engine.titles.sinai import aftermath, command_control, supply, territory, victory
 from hexreplay_engine.titles.sinai.special import (
     AIR_STRIKE,
     ARAB,

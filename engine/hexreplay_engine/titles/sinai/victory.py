@@ -165,18 +165,17 @@ def standing(state: SinaiState) -> Standing:
     return state.standing_with(
         (counts, prizes, state.jordan.front),
         lambda: (*(_for_territory(state, counts) if counts else ()), *prizes),
-        lambda totals: state.cached(GROUND, "levels", lambda: levels(state.setup)).verdict(
-            totals, handicap
-        ),
+        lambda totals: _levels(special).verdict(totals, handicap),
         handicap,
     )
+
+
+def _levels(special: SinaiSpecialRules, rule: str = "") -> VictoryLevels:
+    edges = tuple([least + special.shift for least in _LEAST_LEAD[special.victory]])
+    return VictoryLevels(rule, "lead", (ISRAELI, ARAB), _BANDS, edges, (edges[2] + edges[3]) / 2)
 
 
 def levels(setup: GameSetup) -> VictoryLevels:
     """Return the scenario's levels of victory."""
     special = msgspec.convert(setup.scenario.special, SinaiSpecialRules)
-    edges = tuple(least + special.shift for least in _LEAST_LEAD[special.victory])
-    rule = setup.scenario.cites.get("victory", "21.4.2")
-    return VictoryLevels(
-        rule, "lead", (ISRAELI, ARAB), _BANDS, edges, even=(edges[2] + edges[3]) / 2
-    )
+    return _levels(special, setup.scenario.cites.get("victory", "21.4.2"))

@@ -51,8 +51,10 @@ class ScsCosts:
         forced = charts["Limits"].cell("Attack along a road into P", 0)
         self._along_a_road = _multiple(forced.value if forced else "", "A")
         self.road = float(Fraction(self._cells["road"][MECH]))
-        self.across, self.attack_scale = cache(self._across), cache(self._attack_scale)
-        self.defense_scale = cache(self._defense_scale)
+        self.attack_scale, self.defense_scale = (
+            cache(self._attack_scale),
+            cache(self._defense_scale),
+        )
         self.steps, self.legs = cache(self._steps), cache(self._legs)
 
     def crossed(self, here: Hex, there: Hex, side: str) -> Iterator[TerrainRow]:
@@ -117,10 +119,6 @@ class ScsCosts:
     def from_a_source(self) -> StepMasks:
         """The steps of a supply line, taken backwards."""
         return self._ways(mech=True, backwards=True)
-
-    def _across(self, kind: str) -> StepMasks:
-        """The steps that cross a kind of hexside."""
-        return self.sets.across(self.ground.having(kind))
 
     def _attack_scale(
         self, here: Hex, there: Hex, mech: bool | None, side: str

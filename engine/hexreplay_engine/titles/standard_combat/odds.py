@@ -11,7 +11,6 @@ from msgspec.structs import replace
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.combat import Combat, CombatOdds, shift_note
 from hexreplay_engine.referee.findings import MissingData
-from hexreplay_engine.titledata.charts import Chart
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 from hexreplay_engine.titles.standard_combat.state_data import ColumnShift, ScsCombatState
 from hexreplay_engine.titles.standard_combat.terms import SERIES, TABLE
@@ -91,11 +90,6 @@ def _net(state: StandardCombatState, shifts: Sequence[ColumnShift]) -> tuple[int
     return net, notes
 
 
-def shifted(chart: Chart, column: int, by: int) -> int:
-    """Return a column after a shift, stopping at the table's ends."""
-    return min(max(column + by, 0), len(chart.columns) - 1)
-
-
 class OddsComparison(NamedTuple):
     """A combat's odds, and the column worked out if the log states another."""
 
@@ -120,7 +114,7 @@ def compute_odds(
         worked = column_of(chart.columns, attack.total, defense.total)
         bases += [SERIES] * (worked != column_of(chart.columns, attack.total, defense.total, False))
     trusted = (
-        worked is not None and stated != worked and stated in (None, shifted(chart, worked, net))
+        worked is not None and stated != worked and stated in (None, chart.shifted(worked, net))
     )
     unshifted = worked if trusted else stated
     if odds and not trusted:
@@ -129,7 +123,7 @@ def compute_odds(
         None if attack.total is None else for_display(attack.total),
         None if defense.total is None else for_display(defense.total),
         (TABLE,),
-        None if unshifted is None else shifted(chart, unshifted, net),
+        None if unshifted is None else chart.shifted(unshifted, net),
         tuple(notes),
         (*(bases if trusted else ()), *(basis for each in shifts for basis in each.rests_on)),
         (NO_ODDS,) if unshifted is None else (),

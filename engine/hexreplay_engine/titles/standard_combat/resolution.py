@@ -4,10 +4,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.referee.combat import Combat, fate
 from hexreplay_engine.titles.standard_combat import losses
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
-from hexreplay_engine.titles.standard_combat.state_data import (
-    ScsCombatState,
-    SideLosses,
-)
+from hexreplay_engine.titles.standard_combat.state_data import ScsCombatState, SideLosses
 from hexreplay_engine.titles.standard_combat.terms import OVERRUN, ScsCombatResult
 
 

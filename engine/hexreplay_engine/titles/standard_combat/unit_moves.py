@@ -1,13 +1,13 @@
 """Follows a unit along a path: what it costs, and what stands in the way."""
 
 import math
-from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet
 from hexreplay_engine.mechanics.movement import route
 from hexreplay_engine.mechanics.paths import Leg, NextSteps
+from hexreplay_engine.mechanics.zones import steps_past
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -41,19 +41,14 @@ def allowance(state: StandardCombatState, unit: Piece, mover: ScsUnitProfile) ->
 
 def legal_steps(state: StandardCombatState, side: str, mech: bool | None, start: Hex) -> NextSteps:
     """Return a function for the legal steps from a hex and their costs, for a path search."""
-    costs, enemy = state.costs, state.enemy(side)
-    bit, toll = state.sets.bit, state.figure(ZONE_COST)[0]
-    held, zone, rigid = state.occupied(enemy), state.controlled(enemy), state.rigid(enemy)
+    costs, rigid = state.costs, state.rigid(state.enemy(side))
 
-    def steps(here: Hex) -> Iterator[tuple[Hex, float]]:
-        gripped = bit[here] & rigid
-        if here == start or not gripped:
-            barred = held | zone if gripped else held
-            for there, cost in costs.steps(here, mech, side).items():
-                if not bit[there] & barred and there not in costs.closed:
-                    yield there, cost + toll if bit[there] & zone else cost
+    def ground(here: Hex) -> list[tuple[Hex, float]]:
+        return [
+            step for step in costs.steps(here, mech, side).items() if step[0] not in costs.closed
+        ]
 
-    return steps
+    return steps_past(state, side, start, ground, rigid, state.figure(ZONE_COST)[0])
 
 
 def _move_of(

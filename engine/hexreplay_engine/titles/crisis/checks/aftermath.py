@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 
-from hexreplay_engine.mechanics.combat_checks import untold_retreat
+from hexreplay_engine.mechanics.combat_checks import short_retreats, untold_retreat
 from hexreplay_engine.mechanics.movement import path_faults
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
@@ -12,14 +12,7 @@ from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, needs
-from hexreplay_engine.titles.crisis import (
-    ambushes,
-    ground_combat,
-    losses,
-    retreats,
-    terms,
-    updates,
-)
+from hexreplay_engine.titles.crisis import ambushes, ground_combat, losses, retreats, terms, updates
 from hexreplay_engine.titles.crisis.checks.canal import crossing_fault
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
@@ -94,8 +87,9 @@ def unstated(state: CrisisState) -> bool:
 def results_are_carried_out(state: CrisisState, _moment: object) -> Reports:
     for loss, message in losses.overdue(state):
         yield Fault(message, loss.units[0], loss.rests_on, loss.rule, loss.mark)
-    for combat, message in retreats.outstanding(state):
-        yield Fault(message, message, combat.result_basis, "9.3.1", combat.mark)
+    for combat in state.phase_combats:
+        for fault in short_retreats(state, combat):
+            yield fault._replace(rule="9.3.1", at=combat.mark)
 
 
 @rules.check("14.2", on=ev.Moved, only=("retreat", "advance"))
@@ -158,7 +152,9 @@ def makes_room_by_one_hex(state: CrisisState, unit: Piece, event: ev.Moved) -> R
     path = [unit.hex, *event.hexes]
     yield from path_faults(state, unit, event.how, path)
     crowded = state.stack_fault(state.friends_at(unit.hex, unit.side))
-    if len(path) != 2 or not (crowded or any(retreats.outstanding(state))):
+    if len(path) != 2 or not (
+        crowded or any(any(short_retreats(state, each)) for each in state.phase_combats)
+    ):
         yield unit_fault(unit, "may step one hex aside only from a hex that is too full.")
 
 

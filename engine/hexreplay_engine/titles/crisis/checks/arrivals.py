@@ -9,14 +9,7 @@ from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import Reports, SetUpEnded
-from hexreplay_engine.titles.crisis import (
-    air_display,
-    arrivals,
-    command,
-    supply,
-    terms,
-    unit_moves,
-)
+from hexreplay_engine.titles.crisis import air_display, arrivals, command, supply, terms, unit_moves
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action

@@ -2,6 +2,7 @@
 
 from hexreplay_engine.mechanics.movement import intrusion, out_of_phase, path_faults
 from hexreplay_engine.mechanics.stacking import overstacked
+from hexreplay_engine.mechanics.zones import zone_faults
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import counted
@@ -77,20 +78,15 @@ def reserves_keep_their_limits(
     barred = terms.HQS if following else terms.HIGHER_HQS
     for label in move.hexes[1:] if following else move.hexes[-1:]:
         if label != start and command.headquarters_at(state, side, label, barred):
-            yield Fault(
-                f"As a reserve, {unit.name} cannot join the headquarters at {label}.",
-                unit.id,
-                rule=rule,
+            yield unit_fault(
+                unit, f"is a reserve, and cannot join the headquarters at {label}.", (), rule
             )
     now = state.open_attack() if rule == "8.1" else None
     for label in move.hexes[1:]:
         foes = state.controllers(label, side)
         if foes and not (now and any(foe.id in now[0].attackers for foe in foes)):
-            yield Fault(
-                f"As a reserve, {unit.name} cannot enter the enemy zone at {label}.",
-                unit.id,
-                ground,
-                rule,
+            yield unit_fault(
+                unit, f"is a reserve, and cannot enter the zone at {label}.", ground, rule
             )
 
 
@@ -109,36 +105,19 @@ def follows_a_legal_path(state: CrisisState, event: ev.Moved, move: CrisisUnitMo
 
 @rules.mover("6.2.1 6.2 17.1.1")
 def respects_zones(state: CrisisState, event: ev.Moved, move: CrisisUnitMove) -> Reports:
-    unit, ground, profile = move.unit, state.by_the_map, state.profile(move.unit)
-    if not (move.before.halted or move.entered & state.controlled(state.enemy(unit.side))):
+    unit, ground, zone = move.unit, state.by_the_map, state.controlled(state.enemy(move.unit.side))
+    if move.after.halted:
+        yield from zone_faults(state, unit, move.hexes, zone, move.before.halted or not unit.hex)
+    if not (zone := zone & move.entered):
         return
-    entered = move.hexes[bool(unit.hex) :]
-    zone = {label for label in move.hexes if state.in_enemy_zone(label, unit.side)}
-    gripped = [label for label in entered if label in zone]
-    if not profile.slippery:
-        if move.before.halted or zone.intersection(entered[:-1]):
-            where = unit.hex if move.before.halted else gripped[0]
-            yield unit_fault(unit, f"had to stop in the enemy zone at {where}.", ground)
-        elif unit.hex in zone and entered and entered[0] in zone:
-            yield unit_fault(
-                unit, f"goes straight from one enemy zone into another, at {entered[0]}.", ground
-            )
-    if not gripped:
-        return
-    company = (*map(state.unit, event.pieces), *state.friends_at(gripped[0], unit.side))
+    label = next(each for each in move.hexes[bool(unit.hex) :] if state.sets.bit[each] & zone)
+    company = map(state.profile, state.units(event.pieces) + state.friends_at(label, unit.side))
     if state.board.phase == terms.INITIATIVE:
-        yield Fault(
-            f"In this move, {unit.name} cannot enter the zone at {gripped[0]}.",
-            unit.id,
-            ground,
-            "3.6.2",
-        )
-    elif profile.kind in _SHY:
-        yield unit_fault(unit, f"may never enter an enemy zone, as at {gripped[0]}.", ground)
-    elif unit.counter.factors.startswith("(") and not any(
-        state.profile(u).attacks for u in company
-    ):
-        yield unit_fault(unit, f"cannot enter the enemy zone at {gripped[0]} unescorted.", ground)
+        yield unit_fault(unit, f"cannot enter the zone at {label} in this move.", ground, "3.6.2")
+    elif unit.type in _SHY:
+        yield unit_fault(unit, f"may never enter an enemy zone, as at {label}.", ground)
+    elif unit.counter.factors.startswith("(") and not any(each.attacks for each in company):
+        yield unit_fault(unit, f"cannot enter the enemy zone at {label} unescorted.", ground)
 
 
 @rules.mover(
@@ -155,13 +134,10 @@ def keeps_within_its_allowance(
             "some costs of movement",
             "Enter the Terrain Effects Chart and the bridges' markers in a pack.",
         )
-    if before.done or unit.type == "garrison":
-        rule = before.done or "16.2"
-        yield unit_fault(
-            unit,
-            f"{'may not move again in this phase' if before.done else 'never moves'}.",
-            rule=rule,
-        )
+    if before.done:
+        yield unit_fault(unit, "may not move again in this phase.", rule=before.done)
+    elif unit.type == "garrison":
+        yield unit_fault(unit, "never moves.", rule="16.2")
     elif move.limit is not None and after.spent > move.limit:
         printed = state.profile(unit_moves.vehicle(state, unit)).allowance
         least = "" if after.exact else "at least "

@@ -4,14 +4,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import Fault, MissingData, unit_fault
 from hexreplay_engine.referee.rule import Reports, needs
-from hexreplay_engine.titles.crisis import (
-    command,
-    replacements,
-    supply,
-    terms,
-    unit_moves,
-    zones,
-)
+from hexreplay_engine.titles.crisis import command, replacements, supply, terms, unit_moves, zones
 from hexreplay_engine.titles.crisis.checks.decorators import CrisisRules
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.state_data import Action

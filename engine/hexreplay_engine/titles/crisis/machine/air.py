@@ -6,14 +6,7 @@ from itertools import combinations
 from hexreplay_engine.bots.player import names
 from hexreplay_engine.mechanics.positions import HOLDS_GROUND
 from hexreplay_engine.model.pieces import Piece
-from hexreplay_engine.titles.crisis import (
-    air_defences,
-    air_display,
-    losses,
-    missions,
-    terms,
-    zones,
-)
+from hexreplay_engine.titles.crisis import air_defences, air_display, losses, missions, terms
 from hexreplay_engine.titles.crisis.checks.air import shot_fault
 from hexreplay_engine.titles.crisis.machine.player import CrisisPlayer
 from hexreplay_engine.titles.crisis.state_data import Mission
@@ -111,7 +104,7 @@ def _dogfight(player: CrisisPlayer, mission: Mission) -> None:
 def strike(player: CrisisPlayer, side: str) -> None:
     """Fly one strike, which leaves most of the air force for close support."""
     state, enemy = player.state, player.state.enemy(side)
-    stacks = sorted(zones.hexes_of(state, enemy, HOLDS_GROUND) - state.costs.west)
+    stacks = sorted(state.hexes_of(enemy, HOLDS_GROUND) - state.costs.west)
     exposed = [label for label in stacks if not player.is_dug_in(label)]
     targets = [(label, "") for label in player.dice.sample(exposed, min(len(exposed), 3))]
     targets += [(where, "") for where in state.spans(enemy)[:1]]

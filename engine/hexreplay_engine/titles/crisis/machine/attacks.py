@@ -19,7 +19,6 @@ from hexreplay_engine.titles.crisis import (
     odds,
     retreats,
     terms,
-    zones,
 )
 from hexreplay_engine.titles.crisis.checks import attacks, support
 from hexreplay_engine.titles.crisis.machine import air
@@ -37,7 +36,7 @@ def bombard(player: CrisisPlayer, side: str) -> None:
     state = player.state
     if ground_combat.obliged(state, side):
         return
-    foes = sorted(zones.hexes_of(state, state.enemy(side), HOLDS_GROUND))
+    foes = sorted(state.hexes_of(state.enemy(side), HOLDS_GROUND))
     for gun in state.on_map(side):
         reach = state.profile(gun).fixed("range") or 0
         near = (label for label in foes if state.ground.grid.distance(gun.hex, label) <= reach)
@@ -76,7 +75,7 @@ def attack_all(player: CrisisPlayer, side: str) -> None:
     while contact := _next_contact(state, side):
         if not _attack(player, able(contact[0]), sorted(contact[1])):
             break
-    for target in sorted(zones.hexes_of(state, state.enemy(side), ARMED)):
+    for target in sorted(state.hexes_of(state.enemy(side), ARMED)):
         group = [u for u in able(neighbours[target]) if u.type != "engineer"]
         foes = _fresh(state, state.friends_at(target, state.enemy(side)))
         worthwhile = player.strength(group) >= _WORTH_IT * max(player.strength(foes), 1)

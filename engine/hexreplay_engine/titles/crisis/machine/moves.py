@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, product
 
 from hexreplay_engine.mechanics.paths import reach
 from hexreplay_engine.mechanics.positions import HOLDS_GROUND
@@ -18,7 +18,6 @@ from hexreplay_engine.titles.crisis import (
     terms,
     unit_moves,
     victory,
-    zones,
 )
 from hexreplay_engine.titles.crisis.checks import canal
 from hexreplay_engine.titles.crisis.machine.player import CrisisPlayer
@@ -28,20 +27,18 @@ _TRIES = 4
 _FOLLOWS_AT = 4
 _ODDS_WANTED = 1.3
 _CANAL_DETOUR = 3
+_LEFT_BEHIND = ("garrison", "commando", "engineer")
 
 
 def _goals(player: CrisisPlayer, side: str) -> set[Hex]:
     state = player.state
     wanted = {
-        label
-        for objective in victory.objectives(state)
-        for label in objective.hexes
-        if state.war.holders.get(objective.name) != side and label not in state.costs.west
-    }
+        *state.sets.labels(victory.objectives_held(state)[side == EGYPTIAN])
+    } - state.costs.west
     if side == EGYPTIAN:
         # They are loath to leave the cover of their missiles.
         return {label for label in wanted if air_defences.under_sams(state, label, side)} or wanted
-    return wanted | (zones.hexes_of(state, EGYPTIAN, HOLDS_GROUND) - state.costs.west)
+    return wanted | (state.hexes_of(EGYPTIAN, HOLDS_GROUND) - state.costs.west)
 
 
 def _distances(player: CrisisPlayer, side: str, afloat: bool) -> dict[Hex, float]:
@@ -73,11 +70,7 @@ class CrisisMovePlanner:
             if boat.type == "engineer" and boat.hex in state.costs.west - kits:
                 landings = sorted(far_bank(boat.hex), key=lambda label: label not in sites)
                 waiting = (u for u in state.friends_at(boat.hex, boat.side) if u.type == "infantry")
-                any(
-                    player.go([unit], [label], terms.FERRY)
-                    for unit in waiting
-                    for label in landings
-                )
+                any(player.go([u], [h], terms.FERRY) for u, h in product(waiting, landings))
 
     def everyone(self) -> None:
         self._ferry()
@@ -171,14 +164,10 @@ class CrisisMovePlanner:
         profile, grid = state.profile(party[0]), state.ground.grid
         troops: dict[str, list[Hex]] = defaultdict(list)
         for unit in state.on_map(side):
-            if state.profile(unit).attacks and unit.type not in (
-                "garrison",
-                "commando",
-                "engineer",
-            ):
+            if state.profile(unit).attacks and unit.type not in _LEFT_BEHIND:
                 troops[state.profile(unit).hq].append(unit.hex)
         charges = troops[profile.command] or troops[""]
-        foes = zones.hexes_of(state, state.enemy(side), HOLDS_GROUND)
+        foes = state.hexes_of(state.enemy(side), HOLDS_GROUND)
         close = {h for h in foes if grid.distance(h, party[0].hex) < 24}
         if profile.kind == "brigade HQ":
             charges = sorted(charges, key=lambda label: grid.distance(label, party[0].hex))[:3]

@@ -1,8 +1,10 @@
 """Stacking, borders, rigid zones, the reserves, and raiders that block a road."""
 
 import math
+from itertools import permutations
 
 from hexreplay_engine.mechanics.movement import path_faults
+from hexreplay_engine.mechanics.zones import zone_faults
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import Piece
@@ -24,18 +26,9 @@ rules.check("1.3b", on=ev.Moved)(movement.stays_out_of_closed_ground)
 @rules.check("1.3d", on=ev.Moved)
 def stops_in_a_rigid_zone(state: HeightsState, event: ev.Moved) -> Reports:
     for move in moves_of(state, event):
-        unit, sets = move.unit, state.sets
-        rigid = state.rigid(state.enemy(unit.side))
-        if not (move.entered | sets.of(move.hexes[:1])) & rigid:
-            continue
-        entered = move.hexes[:-1] if move.before.halted else move.hexes[1:-1]
-        leaves = move.hexes[1:] and not move.before.hexes and sets.bit[move.hexes[0]] & rigid
-        if stop := next((label for label in entered if sets.bit[label] & rigid), ""):
-            what = f"went on from {stop}, where a rigid zone of control stops it."
-            yield unit_fault(unit, what, state.by_the_map)
-        elif leaves and state.in_enemy_zone(move.hexes[1], unit.side):
-            what = f"went from a rigid zone straight into a zone at {move.hexes[1]}."
-            yield unit_fault(unit, what, state.by_the_map)
+        rigid = state.rigid(state.enemy(move.unit.side))
+        if move.after.halted or state.sets.bit[move.hexes[0]] & rigid:
+            yield from zone_faults(state, move.unit, move.hexes, rigid, move.before.halted)
 
 
 @rules.check("1.3d", on=ev.CombatDeclared, only=OVERRUN)
@@ -65,12 +58,9 @@ def reserves_stay_before_damascus(state: HeightsState, event: ev.Moved) -> Repor
 def is_choke_point(state: HeightsState, label: Hex) -> bool:
     """Whether a road here is the way over ground that is otherwise closed."""
     costs = state.costs
-    return label in state.setup.map.landmark("way over the escarpment") or any(
-        costs.has_road(label, other)
-        and math.inf
-        in (costs.off_road(label, other, True, ""), costs.off_road(other, label, True, ""))
-        for other in state.ground.grid.neighbours[label]
-    )
+    ends = (other for other in state.ground.grid.neighbours[label] if costs.has_road(label, other))
+    prices = (costs.off_road(a, b, True, "") for h in ends for a, b in permutations((label, h)))
+    return label in state.setup.map.landmark("way over the escarpment") or math.inf in prices
 
 
 @rules.check("3.4", on=ev.Moved, only=terms.DISLODGE)

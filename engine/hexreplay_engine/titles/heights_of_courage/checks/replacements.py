@@ -48,13 +48,9 @@ def takes_a_step_only_in_supply(state: HeightsState, event: ev.Flipped) -> Repor
 
 def _has_a_depot(state: HeightsState, unit: Piece, label: Hex) -> bool:
     """Only a Syrian division's units are tied to one headquarters."""
-    own = state.allegiance(unit)
-    return label in state.entry_hexes(unit.side) or any(
-        terms.is_headquarters(each)
-        and state.ground.grid.distance(each.hex, label) <= 1
-        and (not own.division or state.allegiance(each).serves(own))
-        for each in state.on_map(unit.side)
-    )
+    own, every = state.allegiance(unit), state.on_map(unit.side, "headquarters")
+    hexes = (hq.hex for hq in every if not own.division or state.allegiance(hq).serves(own))
+    return label in state.entry_hexes(unit.side) or state.ground.grid.nearest(label, hexes) <= 1
 
 
 @rules.check("1.8 1.8a 2.3b", on=ev.Moved, only=("enter", terms.REBUILD))

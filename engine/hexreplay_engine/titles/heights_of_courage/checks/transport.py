@@ -40,17 +40,11 @@ def flies_in_place_of_moving(state: HeightsState, unit: Piece, event: ev.Moved) 
         yield unit_fault(unit, f"flew to {there}, which the enemy holds.")
 
 
-@rules.check("1.10", on=(ev.Moved, ev.CombatDeclared))
+@rules.check("1.10", on=(ev.Moved, ev.CombatDeclared), only=(*HeightsState.marches, OVERRUN))
 def stays_where_it_landed(state: HeightsState, event: ev.Moved | ev.CombatDeclared) -> Reports:
-    if isinstance(event, ev.Moved):
-        movers = event.pieces if event.how in state.marches else ()
-    else:
-        movers = event.attackers if event.kind == OVERRUN else ()
-    for unit in movers if state.board.phase == MOVEMENT else ():
-        if unit in state.turn.flown:
-            yield Fault(
-                f"{state.name(unit)} has flown in this phase, so it cannot also move.", unit
-            )
+    for unit in state.turn.flown if state.board.phase == MOVEMENT else ():
+        if unit in (event.pieces if isinstance(event, ev.Moved) else event.attackers):
+            yield unit_fault(state.unit(unit), "has flown in this phase, so it cannot also move.")
 
 
 @rules.check("1.10b", on=ev.Moved, only=AIRLIFT)

@@ -43,13 +43,9 @@ def _priorities(
         ways.step(*p).missing for w in (best, taken) for p in pairwise(w.path)
     ):
         return
-    why = (
-        "displaces nobody"
-        if best.crowded < taken.crowded
-        else "ends the full distance away"
-        if best.short < taken.short
-        else f"costs {best.cost} movement points and not {taken.cost}"
-    )
+    why = f"costs {best.cost} movement points and not {taken.cost}"
+    if best[:2] < taken[:2]:
+        why = "displaces nobody" if best.crowded < taken.crowded else "ends the full distance away"
     what = f"had a retreat that {why}: {'-'.join(best.path)}."
     yield unit_fault(unit, what, state.by_the_map, "9.4")
 

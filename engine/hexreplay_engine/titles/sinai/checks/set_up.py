@@ -53,12 +53,6 @@ def sleeps_only_when_napping(state: SinaiState, event: ev.Marked) -> Reports:
         yield Fault(f"{state.name(event.piece)} was turned face down, which no rule here allows.")
 
 
-def _on_a_border(state: SinaiState, unit: Piece) -> bool:
-    country = state.geography.country
-    around = (country.get(label) for label in state.ground.grid.neighbours[unit.hex])
-    return any(each not in (None, country.get(unit.hex)) for each in around)
-
-
 @rules.check(
     "22.2.3 22.5 22.6 23.4 23.5 23.8 24.20.1 24.21.1 24.21.6 24.22.7 25.3 25.6 25.7 25.8",
     on=SetUpEnded,
@@ -72,7 +66,7 @@ def sets_up_where_it_belongs(state: SinaiState, moment: SetUpEnded) -> Reports:
                 yield unit_fault(unit, "must start in the Gaza Strip.", (), "22.2.3", at)
         elif fault := misplaced(state, unit, unit.hex, force, force.rule):
             yield fault._replace(rests_on=state.by_the_map)
-        elif is_sam(unit) and special.sams_roam and _on_a_border(state, unit):
+        elif is_sam(unit) and special.sams_roam and state.geography.is_border(unit.hex):
             yield unit_fault(unit, "was set up in a border hex.", state.by_the_map, "25.1", at)
     yield from everyone_is_set_up(state, moment)
     if special.must_hold and moment.play_follows and not state.friends_at(special.must_hold, ARAB):

@@ -36,7 +36,7 @@ def _site(player: SinaiPlayer, unit: Piece, force: Force) -> Hex:
     area = state.region_set(*(each.region for each in force.areas)) & geography.land
     area &= ~state.occupied(state.enemy(unit.side)) & ~sets.of([hold])
     area &= supply.supplied_hexes(state, home) & sets.spread(
-        sets.every, state.costs.clear_and_roads
+        sets.every, state.costs.lines("clear", "road")
     )
     if is_sam(unit) or is_supply(unit):
         others = sum(geography.countries.values()) - geography.countries[home]

@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol, TypeAlias
 
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.chance import Chance
+from hexreplay_engine.referee.conventions import Conventions
 from hexreplay_engine.referee.map_state import MapOutline, MapState
 from hexreplay_engine.referee.rule import Check, Rule
 from hexreplay_engine.referee.score import VictoryLevels
@@ -49,6 +50,7 @@ class Rulebook:
     levels: Callable[[GameSetup], VictoryLevels | None] = lambda _setup: None
     """The levels of victory, for a scenario that is decided by points."""
     chance: Chance = field(default_factory=Chance)
+    conventions: Conventions = field(default_factory=Conventions)
     strength: Callable[[Piece], int] | None = None
     """A unit's combat strength as one figure. Without it, units are simply counted."""
     outline: Callable[[GameSetup, MapState], MapOutline] = lambda _setup, _ground: MapOutline()

@@ -6,6 +6,7 @@ from hexreplay_engine.referee.rule import with_rule_numbers
 from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.titles import modern_battles as system
 from hexreplay_engine.titles.chinese_farm import checks, sams, victory
+from hexreplay_engine.titles.chinese_farm.conventions import CONVENTIONS
 from hexreplay_engine.titles.chinese_farm.game import ChineseFarmGame
 from hexreplay_engine.titles.chinese_farm.machine import ChineseFarmMachine
 from hexreplay_engine.titles.chinese_farm.special import EGYPTIAN
@@ -64,6 +65,7 @@ RULEBOOK = Rulebook(
     shown_by_attacks=system.SHOWN_BY_ATTACKS,
     renumbered={"entry": "15", "exit": "16"},
     levels=victory.levels,
+    conventions=CONVENTIONS,
     chance=_CHANCE,
     strength=factors.strength,
 )

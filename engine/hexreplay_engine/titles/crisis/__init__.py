@@ -13,6 +13,7 @@ from hexreplay_engine.titles.crisis import (
     victory,
 )
 from hexreplay_engine.titles.crisis.checks import RULES, aftermath, attacks, movement
+from hexreplay_engine.titles.crisis.conventions import CONVENTIONS
 from hexreplay_engine.titles.crisis.game import CrisisGame
 from hexreplay_engine.titles.crisis.machine import CrisisMachine
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, SIDES, CrisisCombatResult
@@ -82,6 +83,7 @@ RULEBOOK = Rulebook(
     ),
     combat="9.0",
     levels=victory.levels,
+    conventions=CONVENTIONS,
     chance=Chance(
         dice=Dice(2),
         other_dice={

@@ -5,6 +5,7 @@ from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titles.heights_of_courage import terms, victory
 from hexreplay_engine.titles.heights_of_courage.checks import RULES
+from hexreplay_engine.titles.heights_of_courage.conventions import CONVENTIONS
 from hexreplay_engine.titles.heights_of_courage.game import HeightsGame
 from hexreplay_engine.titles.heights_of_courage.machine import HeightsMachine
 from hexreplay_engine.titles.heights_of_courage.outline import outline
@@ -45,6 +46,7 @@ RULEBOOK = Rulebook(
     shown_by_attacks=(*attacks.rules, *aftermath.rules),
     combat="chart.combat",
     levels=victory.levels,
+    conventions=CONVENTIONS,
     chance=Chance(
         dice=Dice(2),
         other_dice=dict.fromkeys(

@@ -22,6 +22,7 @@ from hexreplay_engine.titles.mukden import (
     specialists,
     victory,
 )
+from hexreplay_engine.titles.mukden.conventions import CONVENTIONS
 from hexreplay_engine.titles.mukden.game import MukdenGame
 from hexreplay_engine.titles.mukden.machine import MukdenMachine
 from hexreplay_engine.titles.mukden.special import SOVIET
@@ -74,6 +75,7 @@ RULEBOOK = Rulebook(
     shown_by_attacks=system.SHOWN_BY_ATTACKS,
     renumbered={"entry": "12", "exit": "13"},
     levels=victory.levels,
+    conventions=CONVENTIONS,
     chance=factors.CHANCE,
     strength=factors.strength,
 )

@@ -8,6 +8,7 @@ from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titles.sinai import special, victory
 from hexreplay_engine.titles.sinai.aftermath import retreat_length
 from hexreplay_engine.titles.sinai.checks import RULES, attacks, movement, results, retreats
+from hexreplay_engine.titles.sinai.conventions import CONVENTIONS
 from hexreplay_engine.titles.sinai.game import SinaiGame
 from hexreplay_engine.titles.sinai.machine import SinaiMachine
 from hexreplay_engine.titles.sinai.outline import outline
@@ -58,6 +59,7 @@ RULEBOOK = Rulebook(
     shown_by_attacks=(*attacks.rules, *results.rules, *retreats.rules),
     combat="8.0",
     levels=victory.levels,
+    conventions=CONVENTIONS,
     chance=Chance(
         worth=_worth,
         yardstick="each hex of retreat on the table counts 1",

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
 from hexreplay.projections.understanding import inference_of
+from hexreplay.schemas.inference import InferenceChanges
 from hexreplay.store import games, records
 from hexreplay.text import without_addresses
 from hexreplay_engine.inference.corrections import (
@@ -62,7 +63,8 @@ class InferenceEditor:
         return found
 
     def _side(self, side: str, *others: str) -> str:
-        known = (*self.view.sides, *(each for _, each in self._settings.corrections.groups))
+        added = () if self.view.setup else self._settings.corrections.groups
+        known = (*self.view.sides, *(each for _, each in added))
         if side not in (*known, *others):
             raise RefusedError(str(unknown_word("a side of this game", side, self.view.sides)))
         return side
@@ -132,7 +134,7 @@ class InferenceEditor:
         result: str = "",
     ) -> None:
         """Add an attack at a step, or change the one that is there."""
-        at, board = self._log_step(step), self.view.board(step - 1)
+        at, board = self._log_step(step), self.view.board(max(step - 1, 0))
         if not defenders:
             raise RefusedError("An attack needs a defender. Choose at least one.")
         for unit in (*attackers, *defenders):
@@ -158,6 +160,8 @@ class InferenceEditor:
         self._change(turns=(*_without(self._settings.corrections.turns, at), turn))
 
     def add_points(self, step: int, side: str, points: int, reason: str = "") -> None:
+        if not points:
+            raise RefusedError("Say how many points. A loss of points has a minus sign.")
         entry = PointsEntry(
             self._log_step(step), self._side(side), _checked_points(points), _tidied(reason)
         )
@@ -171,6 +175,38 @@ class InferenceEditor:
             turns=_without(given.turns, at),
             points=_without(given.points, at),
         )
+
+    def set_score_complete(self, complete: bool) -> None:
+        """Say whether all that a title's score leaves out has been entered, or did not happen."""
+        self._change(score_complete=complete)
+
+    def apply(self, changes: InferenceChanges) -> None:
+        """Make any number of corrections."""
+        for step in changes.reset:
+            self.reset(step)
+        self.set_sides(changes.sides)
+        self.set_unit_values(changes.unit_values)
+        if changes.turn_marker is not None:
+            self.set_turn_marker(changes.turn_marker)
+        if changes.dead_piles is not None:
+            self.set_dead_piles(changes.dead_piles)
+        if changes.score_sources is not None:
+            self.set_score_sources(changes.score_sources)
+        if changes.objectives is not None:
+            self.set_objectives(changes.objectives)
+        if changes.score_complete is not None:
+            self.set_score_complete(changes.score_complete)
+        for each in changes.attacks:
+            if each.struck:
+                self.strike_attack(each.step)
+            else:
+                self.set_attack(each.step, each.attackers, each.defenders, each.odds, each.result)
+        for turn in changes.turns:
+            self.set_turn(turn.step, turn.name, turn.struck)
+        for entry in changes.points:
+            self.add_points(entry.step, entry.side, entry.points, entry.reason)
+        if changes.confirm:
+            self.confirm()
 
     def save(self) -> None:
         if self._settings != self._stored.settings:

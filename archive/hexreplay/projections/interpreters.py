@@ -23,6 +23,7 @@ from hexreplay.vassal.settings import VassalSettings
 from hexreplay.vassal.undo_history import UndoHistory, read_undo_history
 from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.analysis.review import Review, review
+from hexreplay_engine.inference.bound.translation import Translation, translate
 from hexreplay_engine.inference.evidence import Evidence
 from hexreplay_engine.inference.interpretation import Inference, infer
 from hexreplay_engine.model import events as ev
@@ -31,6 +32,7 @@ from hexreplay_engine.model.game import Header
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.model.pieces import Counter, Piece, PieceId, Place
 from hexreplay_engine.referee.chance import Dice
+from hexreplay_engine.referee.conventions import Omission
 from hexreplay_engine.titledata.compatibility import fit_to_game
 from hexreplay_engine.titledata.library import Library
 from hexreplay_engine.titledata.titles import GameSetup
@@ -104,6 +106,11 @@ class SourceInterpreter:
     @property
     def turn_names(self) -> Mapping[int, str]:
         return self.inference.turn_names if self.inference else {}
+
+    @property
+    def omissions(self) -> Sequence[Omission]:
+        """What scores in the title, and cannot be read from the source."""
+        return ()
 
     @property
     def player_sides(self) -> Mapping[str, str]:
@@ -212,13 +219,33 @@ class VassalInterpreter(SourceInterpreter):
         return evidence_of(self.stated, self.undo_history, *about, sides, self._units)
 
     @locked_cached_property
-    def inference(self) -> Inference:
+    def _general_inference(self) -> Inference:
         chosen = (self.settings.corrections, self.settings.dead_piles)
         return self.stored("inference", lambda: infer(self.evidence, *chosen))
 
     @locked_cached_property
+    def _translation(self) -> Translation:
+        setup = self.setup
+        assert setup
+        about = (self._general_inference, {p: unit.id for p, unit in self._units.items()})
+        return self.stored("translation", lambda: translate(setup, self.evidence, *about))
+
+    @locked_cached_property
+    def inference(self) -> Inference:
+        """A title's rules know its attacks and turns better than any general method."""
+        if not self.setup:
+            return self._general_inference
+        ruled = self._translation
+        return replace(self._general_inference, attacks=ruled.attacks, turns=ruled.turns)
+
+    @property
+    def omissions(self) -> Sequence[Omission]:
+        return self._translation.omissions if self.setup else ()
+
+    @locked_cached_property
     def labels(self) -> VassalLabels:
-        return self._plain_labels.with_roles(self.inference.roles, self.inference.dead_piles)
+        found = self._general_inference
+        return self._plain_labels.with_roles(found.roles, found.dead_piles)
 
     @locked_cached_property
     def colours(self) -> Mapping[str, str]:
@@ -227,12 +254,15 @@ class VassalInterpreter(SourceInterpreter):
         return {side: given.get(side, colour) for side, colour in pairs}
 
     def _refereed(self, setup: GameSetup) -> Review:
-        about = (self.stated, self.undo_history, self.labels, dict(self.settings.units))
-        return self.stored("review", lambda: review_bound(setup, *about, self.inference))
+        def compute() -> Review:
+            left_out = () if self.settings.corrections.score_complete else self.omissions
+            combats = self.inference.combats(self.stated)
+            return review_bound(setup, self._translation, combats, left_out)
+
+        return self.stored("review", compute)
 
     @locked_cached_property
     def _phases(self) -> Mapping[int, ev.PhaseBegan]:
-        """A title's rules know its sequence of play better than any general method."""
         ruled = {
             number: event
             for number, step in enumerate(self.rules_review.steps)
@@ -263,10 +293,17 @@ class VassalInterpreter(SourceInterpreter):
     def distance(self, here: Place, there: Place, board: Board) -> int | None:
         return self.ruler.distance(here, there, board)
 
+    @locked_cached_property
+    def _counters(self) -> dict[PieceId, Counter]:
+        """The same as ``_units``, with the pieces that take others' places."""
+        if not (setup := self.setup):
+            return {}
+        return {p: setup.roster[unit].counter for p, unit in self._translation.units.items()}
+
     def with_counters(self, board: Board) -> Board:
         board = board.copy()
-        for name in self._units.keys() & board.pieces.keys():
-            counter = msgspec.structs.replace(self._units[name], id=name)
+        for name in self._counters.keys() & board.pieces.keys():
+            counter = msgspec.structs.replace(self._counters[name], id=name)
             board.pieces[name] = msgspec.structs.replace(board.pieces[name], counter=counter)
         return board
 
@@ -294,7 +331,7 @@ class VassalInterpreter(SourceInterpreter):
             return 0
         if not self.setup:
             return 1
-        unit = self._units.get(piece.id)
+        unit = self._counters.get(piece.id)
         if not unit or not self.labels.hex(piece.place, board):
             return 0
         return super().strength(msgspec.structs.replace(piece, counter=unit), board)

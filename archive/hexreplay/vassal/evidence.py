@@ -104,6 +104,7 @@ def evidence_of(
     return Evidence(
         steps=steps,
         played=played,
+        adjustments=frozenset(n for n in range(1, len(steps)) if is_adjustment(steps[n])),
         pieces=pieces,
         sides=title_sides or _roster(module, header),
         players={player: side for side, player in header.players},
@@ -111,6 +112,6 @@ def evidence_of(
         locate=labels.locate,
         spacing=ruler.spacing,
         tracker=labels.tracked_turn,
-        flips=lambda before, after: labels.face(before).images != labels.face(after).images,
+        face=lambda piece: ((shown := labels.face(piece)).name, tuple(shown.images)),
         figures=_figures,
     )

@@ -1,11 +1,15 @@
-"""Proposes which piece is which unit of a scenario: by set-up hex, then by factors and name."""
+"""Proposes which piece is which unit of a scenario: by designation, set-up hex, or factors."""
 
+import math
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from hexreplay.vassal.faces import face_of
 from hexreplay.vassal.labels import VassalLabels
+from hexreplay_engine.inference.evidence import shows_factors
+from hexreplay_engine.inference.losses import REMNANT
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.game import Header
@@ -24,10 +28,23 @@ class PieceSighting(NamedTuple):
     step: int
     hex: str | None
     place: str
+    entered: float = math.inf
+    """The step at which it is first in a hex."""
 
     @property
     def name(self) -> str:
         return face_of(self.piece).name
+
+
+class _Evidence(NamedTuple):
+    """That a piece is some unit, from the weightiest reason down."""
+
+    designated: bool = False
+    at_home: bool = False
+    alike: bool = False
+    """It has the unit's factors or, where there are none, its type."""
+    words_shared: int = 0
+    in_its_area: bool = False
 
 
 def first_seen(steps: Sequence[ev.Step], labels: VassalLabels) -> dict[PieceId, PieceSighting]:
@@ -38,9 +55,11 @@ def first_seen(steps: Sequence[ev.Step], labels: VassalLabels) -> dict[PieceId, 
             board.apply(event)
         for name in (name for event in step for name in ev.pieces_in(event)):
             piece = board.pieces[name]
+            label = labels.hex(piece.place, board)
             if name not in found and isinstance(piece.place, Point):
-                places = labels.hex(piece.place, board), labels.place(piece.place, board)
-                found[name] = PieceSighting(piece, number, *places)
+                found[name] = PieceSighting(piece, number, label, labels.place(piece.place, board))
+            if label and found[name].entered > number:
+                found[name] = found[name]._replace(entered=number)
     return found
 
 
@@ -49,46 +68,60 @@ def _words(piece: Piece) -> str:
     return " ".join([shown.name, *shown.images]).casefold()
 
 
-def _shows(words: str, factors: str) -> bool:
-    """Factors are written with any separators, and must not be part of a longer run of them."""
-    pattern = r"[-_/ ]".join(re.findall(r"\d+", factors))
-    return bool(re.search(rf"(?<!\d)(?<!\d[-/]){pattern}(?![-/]?\d)", words))
+@lru_cache(maxsize=4096)
+def _tokens(text: str) -> str:
+    """Return a name's words and figures, without any factors, with a space on each side."""
+    bare = re.sub(r"\(?\d+\)?(?:-\d+)+", " ", text.casefold())
+    return " ".join(["", *re.findall(r"[^\W_]+", bare), ""])
 
 
 def propose_matches(
     setup: GameSetup, pieces: dict[PieceId, PieceSighting]
 ) -> dict[PieceId, PieceId]:
-    """Match pieces to a scenario's units where the evidence supports it. The user does the rest."""
-    title = setup.title
-    matched: dict[PieceId, PieceId] = {}
-    words = {name: _words(each.piece) for name, each in pieces.items()}
-    everything = {factors for side in title.counters for factors in title.factors(side)} - {""}
-    shown = {name: {f for f in everything if _shows(text, f)} for name, text in words.items()}
+    """Match pieces to a scenario's units where the evidence supports it. The user does the rest.
 
-    def evidence(name: PieceId, unit: RosterEntry) -> tuple[bool, bool, int] | None:
-        counter = unit.counter
+    Like counters are interchangeable, and are given out in the order in which they come into play.
+    """
+    title, state = setup.title, RULEBOOKS[setup.title.id].new_state(setup)
+    words = {name: _words(each.piece) for name, each in pieces.items()}
+    tokens = {name: _tokens(text) for name, text in words.items()}
+    everything = {factors for side in title.counters for factors in title.factors(side)} - {""}
+    shown = {
+        name: {f for f in everything if shows_factors(text, f)} for name, text in words.items()
+    }
+    free = sorted(pieces, key=lambda name: pieces[name].entered)
+    free = [name for name in free if not REMNANT.search(tokens[name])]
+
+    def evidence(name: PieceId, unit: RosterEntry) -> _Evidence:
+        counter, force, seen = unit.counter, unit.force, pieces[name]
         other_side = any(s != counter.side and s.casefold() in words[name] for s in title.sides)
         if other_side or (shown[name] and counter.factors not in shown[name]):
-            return None
-        label = pieces[name].hex
-        at_home = bool(unit.hex and label and setup.map.grid.find(label) == unit.hex)
-        named = sum(
-            word in words[name] for word in f"{counter.side} {counter.type}".lower().split()
+            return _Evidence()
+        label = setup.map.grid.find(seen.hex or "")
+        of_its_type = _tokens(counter.type) in tokens[name]
+        set_up = label and not (seen.step or force.turn) and state.within(label, force.areas)
+        return _Evidence(
+            bool(counter.designation) and _tokens(counter.designation) in tokens[name],
+            bool(label) and label == unit.hex,
+            bool(shown[name]) or (of_its_type and not counter.factors),
+            sum(word in words[name] for word in f"{counter.side} {counter.type}".lower().split()),
+            bool(set_up),
         )
-        return at_home, bool(shown[name]), named
 
-    for by_hex in (True, False):
-        for unit in setup.roster.values():
-            if unit.counter.id in matched.values():
-                continue
-            scored = [
-                (e, name) for name in pieces if name not in matched and (e := evidence(name, unit))
-            ]
-            best = max((score for score, _ in scored), default=(False, False, 0))
-            equals = [name for score, name in scored if score == best]
-            # Like counters are interchangeable, but two unknown pieces in one hex are not.
-            if best[0] == by_hex and (best[1] or (best[0] and len(equals) == 1)):
-                matched[equals[0]] = unit.counter.id
+    def surest_first(unit: RosterEntry) -> tuple[int, int, bool]:
+        """A long designation may hold a short one, and a force that may go anywhere comes last."""
+        return -len(unit.counter.designation), unit.force.turn, not unit.force.areas
+
+    matched: dict[PieceId, PieceId] = {}
+    units = sorted(setup.roster.values(), key=surest_first)
+    for kind in ("designated", "at_home", "alike"):
+        for unit in [each for each in units if kind != "designated" or each.counter.designation]:
+            scores = [evidence(name, unit) for name in free]
+            best = max(scores, default=_Evidence())
+            # Two unknown pieces in one hex cannot be told apart.
+            if getattr(best, kind) and (best.alike or scores.count(best) == 1):
+                matched[free.pop(scores.index(best))] = unit.counter.id
+                units.remove(unit)
     return matched
 
 

@@ -15,14 +15,16 @@ from hexreplay.projections import understanding
 from hexreplay.projections.analysis import measures
 from hexreplay.render.replay.focus import action_at
 from hexreplay.render.unit_tracks import draw_surroundings
+from hexreplay.schemas.inference import InferenceChanges, Understood, understood
 from hexreplay.web import jobs
-from hexreplay.web.context import archive
+from hexreplay.web.context import archive, body
+from hexreplay.web.openapi import operation
 from hexreplay.web.pack_pages import pack_url
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay_engine.inference.corrections import MARKERS, log_step_of
 from hexreplay_engine.problems import quoted
 
-blueprint = Blueprint("inference", __name__, url_prefix="/games/<game>")
+blueprint = Blueprint("inference", __name__)
 MOST_GROUPS = 150
 
 
@@ -53,7 +55,7 @@ def _saved(
     return redirect(then, 303)
 
 
-@blueprint.get("/understood")
+@blueprint.get("/games/<game>/understood")
 def show(game: str, error: str = "") -> str:
     view = archive().view(game)
     return game_page(
@@ -82,15 +84,16 @@ def _confirm(editor: InferenceEditor) -> None:
     sources = zip(form.getlist("source"), form.getlist("scorer"), strict=False)
     editor.set_score_sources({key: side for key, side in sources if side})
     editor.set_objectives(_objectives(form.get("objectives", "")))
+    editor.set_score_complete("score_complete" in form)
     editor.confirm()
 
 
-@blueprint.post("/understood")
+@blueprint.post("/games/<game>/understood")
 def save(game: str) -> ResponseReturnValue:
     return _saved(game, _confirm, partial(show, game), url_for(".show", game=game, saved=1))
 
 
-@blueprint.post("/understood/title")
+@blueprint.post("/games/<game>/understood/title")
 def bind(game: str) -> ResponseReturnValue:
     """Bind a game to the scenario that it was found to fit."""
     if fit := understanding.fitting_title(archive().view(game)):
@@ -100,7 +103,7 @@ def bind(game: str) -> ResponseReturnValue:
     return redirect(url_for(".show", game=game), 303)
 
 
-@blueprint.post("/understood/pack")
+@blueprint.post("/games/<game>/understood/pack")
 def begin_pack(game: str) -> ResponseReturnValue:
     """Begin a pack from the game's module, and open its map."""
     result = jobs.run(ModulePackTask(game, request.form.get("name", "")), "A pack")
@@ -109,7 +112,7 @@ def begin_pack(game: str) -> ResponseReturnValue:
     return redirect(pack_url("pack_editors.map_page", archive().library.stored(**result)), 303)
 
 
-@blueprint.get("/steps/<int:number>")
+@blueprint.get("/games/<game>/steps/<int:number>")
 def step(game: str, number: int, error: str = "") -> str:
     """Show the evidence for what is inferred at a step, with forms to change it."""
     view = archive().view(game)
@@ -151,8 +154,7 @@ def _correct(number: int, editor: InferenceEditor) -> None:
         case "turn" | "strike turn" as asked:
             editor.set_turn(number, form.get("name", ""), asked == "strike turn")
         case "points":
-            if not (points := _points(form.get("points", ""))):
-                raise RefusedError("Say how many points. A loss of points has a minus sign.")
+            points = _points(form.get("points", ""))
             editor.add_points(number, form.get("side", ""), points, form.get("reason", ""))
         case "reset":
             editor.reset(number)
@@ -160,7 +162,24 @@ def _correct(number: int, editor: InferenceEditor) -> None:
             raise RefusedError("Press one of the page's buttons.")
 
 
-@blueprint.post("/steps/<int:number>")
+@blueprint.post("/games/<game>/steps/<int:number>")
 def correct(game: str, number: int) -> ResponseReturnValue:
     replay = url_for("games.replay", game=game, step=number)
     return _saved(game, partial(_correct, number), partial(step, game, number), replay)
+
+
+@blueprint.get("/api/v1/games/<game>/understood")
+@operation()
+def read(game: str) -> Understood:
+    """Get what was inferred of a VASSAL game: its sides, turns, attacks and points."""
+    return understood(archive().view(game))
+
+
+@blueprint.post("/api/v1/games/<game>/understood")
+@operation(takes=InferenceChanges)
+def change(game: str) -> Understood:
+    """Correct what was inferred of a VASSAL game. Nothing is stored unless all of it can be."""
+    editor = InferenceEditor(archive(), game)
+    editor.apply(body(InferenceChanges))
+    editor.save()
+    return understood(archive().view(game))

@@ -49,6 +49,10 @@ class Attack:
     """By step and unit: ``retreat``, ``advance``, ``loss`` or ``flip``."""
     why: list[str] = field(default_factory=list)
     by_user: bool = False
+    located: bool = False
+    """The chat or a marker shows the defenders."""
+    named: bool = False
+    """The chat shows the attackers too."""
 
 
 class _Line(NamedTuple):
@@ -285,6 +289,7 @@ class _Finder:
                 add([change.unit], "the defender suffers next", weight * fading)
             elif (
                 change.to
+                and not self._is_dead(change.to)
                 and (entered := self._around(change.to, 0.4))
                 and any(self._side[each] != side for each in entered)
             ):
@@ -331,6 +336,8 @@ class _Finder:
             attack.why += (why for why, weight in reasons.most_common() if weight > 0)
             attack.defenders = tuple(u for u in self._around(target, 0.4) if self._side[u] != side)
         attack.attackers = self._attackers(attack, said, {**after, **before}, effects)
+        attack.located = any("chat" in why or "marker" in why for why in attack.why)
+        attack.named = attack.located and not {*before, *after}.isdisjoint(attack.attackers)
         return self._completed(attack, effects)
 
     def _attackers(

@@ -91,6 +91,11 @@ def read_declaration(text: str) -> Declaration | None:
     return Declaration(odds, modifier[1].replace(" ", "") if modifier else "", before, verb, after)
 
 
+def normalized_odds(text: str) -> str:
+    """Return odds in one spelling, so that “3-1” and “3 to 1” are both “3:1”."""
+    return re.sub(r"(?<=[0-9])(?:[-:/]|to)", ":", "".join(text.split()).replace("−", "-"))
+
+
 def read_result(text: str) -> str:
     """Return a line's first sentence that reads like the result of an attack."""
     sentences = re.split(r"(?<=[.!?;])\s+", text[:1000])

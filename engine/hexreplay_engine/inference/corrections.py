@@ -60,6 +60,8 @@ class Corrections(Struct, frozen=True, omit_defaults=True):
     turns: tuple[TurnCorrection, ...] = ()
     attacks: tuple[AttackCorrection, ...] = ()
     points: tuple[PointsEntry, ...] = ()
+    score_complete: bool = False
+    """All that a title's score would leave out has been entered, or did not happen."""
 
     def has_any_at(self, at: LogStep | None) -> bool:
         kinds = (self.attacks, self.turns, self.points)

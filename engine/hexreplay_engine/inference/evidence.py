@@ -47,6 +47,8 @@ class Evidence:
     steps: Sequence[ev.Step]
     played: Sequence[int]
     """The steps that players made and did not undo."""
+    adjustments: frozenset[int]
+    """The steps that only make up the difference between two logs."""
     pieces: Mapping[PieceId, PieceEvidence]
     sides: tuple[str, ...]
     players: Mapping[str, str]
@@ -59,10 +61,14 @@ class Evidence:
     """The pixels from a place's hex to the next, or 0 if it is in no hex."""
     tracker: Callable[[Board], tuple[int, str]]
     """The turn and phase that the module's turn tracker shows; turn 0 if it has none."""
-    flips: Callable[[Piece, Piece], bool]
-    """Whether a piece shows another face than it did."""
+    face: Callable[[Piece], tuple[str, tuple[str, ...]]]
+    """The name and the pictures that a piece shows."""
     figures: Callable[[Piece], Mapping[str, int]]
     """A piece's numeric properties and labels, by their names."""
+
+    def flips(self, before: Piece, after: Piece) -> bool:
+        """Return whether a piece shows another face than it did."""
+        return self.face(before)[1] != self.face(after)[1]
 
     @cached_property
     def shifts(self) -> list[Shift]:
@@ -98,6 +104,12 @@ def typed_line(event: ev.Event) -> ev.Said | None:
 def words_in(text: str) -> tuple[str, ...]:
     """Return a text's words in lower case, ``GermanInf_2`` being two."""
     return tuple(word.casefold() for word in _WORD.findall(text))
+
+
+def shows_factors(text: str, factors: str) -> bool:
+    """Return whether a text has some factors, with any separators, and in no longer run of them."""
+    pattern = r"[-_/ ]".join(re.findall(r"\d+", factors))
+    return bool(re.search(rf"(?<!\d)(?<!\d[-/]){pattern}(?![-/]?\d)", text))
 
 
 def _alike(word: str, other: str) -> bool:

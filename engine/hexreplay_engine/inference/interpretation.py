@@ -42,6 +42,7 @@ class Inference:
     battle_maps: frozenset[str]
     lost: Mapping[PieceId, int]
     """The step at which each unit is lost for good."""
+    swaps: Sequence[losses.Swap]
     turns: Sequence[TurnStart]
     turn_marker: PieceId
     phases: Mapping[int, ev.PhaseBegan]
@@ -51,6 +52,11 @@ class Inference:
     counting: Mapping[str, str]
     """The key of each source that counts, with its side."""
     ledger: Sequence[Points]
+    entered: Sequence[Points]
+    """The part of the ledger that the user has entered by hand."""
+    struck_turns: frozenset[int]
+    struck_attacks: frozenset[int]
+    """The steps at which the user says that there is none."""
 
     @property
     def turn_names(self) -> dict[int, str]:
@@ -70,6 +76,10 @@ class Inference:
                 effect = attack.effects[at, unit]
                 read[at] = tuple(_as_effect(event, unit, effect, number) for event in read[at])
             read[attack.step] = _as_attack(read[attack.step], attack, number)
+        for swap in (each for each in self.swaps if each.reduces):
+            removal = read[swap.left]
+            flipped = ev.Flipped(swap.old, 1, source=removal[0].source, derived=Provenance.INFERRED)
+            read[swap.left] = (flipped, *removal)
         for at, phase in phases.items():
             source = read[at][0].source if read[at] else ev.NOWHERE
             read[at] = (*read[at], replace(phase, source=source, derived=Provenance.INFERRED))
@@ -136,17 +146,27 @@ def infer(evidence: Evidence, given: Corrections, chosen_piles: tuple[str, ...])
     sides = infer_sides(evidence, dict(given.groups))
     piles = chosen_piles or (() if given.no_dead_piles else losses.dead_piles(evidence))
     maps = losses.battle_maps(evidence, sides.roles)
-    lost = losses.lost_units(evidence, sides.roles, frozenset(piles), maps)
+    swaps = losses.find_swaps(evidence, sides.roles, maps)
+    for swap in swaps:
+        sides.roles[swap.new] = sides.roles[swap.old]._replace(why="It takes a unit's place")
+    lost = losses.lost_units(evidence, sides.roles, frozenset(piles), maps, swaps)
     stated = {at: each[-1] for at, each in _by_step(evidence, given.attacks).items()}
     attacks = infer_attacks(evidence, sides, frozenset(piles), stated)
     sides = with_defenders(sides, attacks)
+    for attack in attacks:
+        swapped = {(each.left, each.old) for each in swaps} & attack.effects.keys()
+        attack.effects |= dict.fromkeys(swapped, "flip")
     effects = {step for attack in attacks for step, _ in attack.effects}
     begun = {at: each[-1] for at, each in _by_step(evidence, given.turns).items()}
     turns = infer_turns(evidence, sides, effects, given.turn_marker, begun)
     sources = points.score_sources(evidence, sides.sides)
     chosen = given.score_sources
     counting = points.chosen_sources(sources) if chosen is None else dict(chosen)
-    entries = _by_step(evidence, given.points)
+    entered = [
+        Points(each.side, each.points, "", each.reason or "Entered by hand", step)
+        for step, made in _by_step(evidence, given.points).items()
+        for each in made
+    ]
     return Inference(
         sides=sides.sides,
         players=sides.players,
@@ -155,11 +175,15 @@ def infer(evidence: Evidence, given: Corrections, chosen_piles: tuple[str, ...])
         regions=tuple(evidence.regions),
         battle_maps=maps,
         lost=lost,
+        swaps=swaps,
         turns=turns.starts,
         turn_marker=turns.marker,
         phases=turns.phases,
         attacks=attacks,
         score_sources=sources,
         counting=counting,
-        ledger=points.ledger(evidence, sides, sources, counting, lost, given, entries),
+        ledger=points.ledger(evidence, sides, sources, counting, lost, given, entered),
+        entered=entered,
+        struck_turns=frozenset(at for at, each in begun.items() if each.struck),
+        struck_attacks=frozenset(at for at, each in stated.items() if each.struck),
     )

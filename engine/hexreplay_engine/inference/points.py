@@ -1,10 +1,10 @@
 """Finds victory points: those that the module counts, and those that the user gives values for."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from hexreplay_engine.inference.corrections import Corrections, PointsEntry
+from hexreplay_engine.inference.corrections import Corrections
 from hexreplay_engine.inference.evidence import Evidence, first_side_named, words_in
 from hexreplay_engine.inference.sides import Sides
 from hexreplay_engine.model import events as ev
@@ -122,7 +122,7 @@ def ledger(
     counting: Mapping[str, str],
     losses: Mapping[PieceId, int],
     given: Corrections,
-    entries: Mapping[int, list[PointsEntry]],
+    entered: Sequence[Points],
 ) -> list[Points]:
     """Return every change to the score, in order. ``losses`` has the step of each lost unit."""
     lines = [
@@ -135,6 +135,4 @@ def ledger(
         worth = values.get(unit, values.get(role.group, 0))
         enemies = [side for side in sides.sides if role.side and side != role.side]
         lines += (Points(side, worth, "", f"{name} is lost", step) for side in enemies if worth)
-    for step, made in entries.items():
-        lines += (Points(e.side, e.points, "", e.reason or "Entered by hand", step) for e in made)
-    return sorted(lines, key=lambda each: each.step or 0)
+    return sorted((*lines, *entered), key=lambda each: each.step or 0)

@@ -27,6 +27,8 @@ class TurnStart(NamedTuple):
     why: str
     number: int = 0
     """As the source gives it; 0 if it does not."""
+    guessed: bool = False
+    """Nothing marks it but the order in which the sides move."""
 
 
 class Turns(NamedTuple):
@@ -202,11 +204,11 @@ def infer_turns(
     if not any(start.step for start in starts) and not by_tracker and changes:
         opener = next(iter(changes.values()))
         again = [number for number, side in changes.items() if side == opener][1:]
-        starts += (TurnStart(number, "", f"{opener} move again", 0) for number in again)
+        starts += (TurnStart(number, "", f"{opener} move again", 0, True) for number in again)
     first_move = min(movers, default=0)
     if not starts or (starts[0].step > first_move and starts[0].number != 1 and starts[0].step > 1):
         number = max(starts[0].number - 1, 0) if starts else 0
-        starts.insert(0, TurnStart(0, "", "Play begins", number))
+        starts.insert(0, TurnStart(0, "", "Play begins", number, True))
     starts[0] = starts[0]._replace(step=0)
     # A tracker shows the turn in the set-up too.
     first = 0 if counted is tracked and tracked and not tracked[0].step else 1

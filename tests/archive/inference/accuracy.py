@@ -4,6 +4,7 @@ import dataclasses
 import io
 import json
 import re
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -11,11 +12,11 @@ from hexreplay.ingest.importing import unstored_view
 from hexreplay.ingest.vassal.joining import join_logs
 from hexreplay.vassal.log import read_vassal
 from hexreplay.vassal.settings import VassalSettings
-from hexreplay_engine.analysis.review import review
+from hexreplay.vassal.unit_matching import first_seen, propose_matches
+from hexreplay_engine.analysis.review import Review, review
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Point
-from tests.archive.vassal import writer as w
+from tests.archive.inference.drags import CAREFUL, Habits, Table, pixel
 from tests.support import LIBRARY, VASSAL_SAMPLES, read
 
 NORMANDY = VASSAL_SAMPLES / "normandy"
@@ -53,84 +54,63 @@ def on_normandy(view):
     }
 
 
-def as_drags(text):
-    """A typed game as a VASSAL log with no chat and no module, and its rolled combats' defenders.
+def _unstored(table, header):
+    log = read_vassal(io.BytesIO(table.log), "game.vlog")
+    header = replace(log.header, pack=header.pack, options=header.options)
+    return unstored_view(header, join_logs([log]).main, LIBRARY)
 
-    Pieces have no telling names, and the phasing player drags them all, the enemy's retreats too.
-    """
-    game = read(text)
-    setup, board, steps, defenders = LIBRARY.setup(game.header), Board(), [], {}
-    sides, declared, on_table = setup.title.sides, {}, set()
 
-    def where(place):
-        if not isinstance(place, str):
-            return "Tray;50;50"
-        x, y = setup.map.grid.centre(place)
-        return f"Main;{round(60 + 40 * x)};{round(60 + 40 * y)}"
-
-    def commands(event):
-        player = f"password of {board.side or sides[0]}"
-        match event:
-            case ev.Placed(counter=counter) if counter.id not in on_table:
-                on_table.add(name := counter.id)
-                yield w.add(name, str(len(on_table)), at=where(event.place))
-            case ev.Placed() | ev.Moved():
-                end = event.place if isinstance(event, ev.Placed) else event.path[-1]
-                for name in ev.pieces_in(event):
-                    yield w.move(name, where(end)).replace(w.PASSWORD, player)
-            case ev.Eliminated():
-                yield f"-/{event.piece}"
-                on_table.discard(event.piece)
-            case ev.Flipped():
-                old, new = (w.state(level=1 + face % 2) for face in (event.face - 1, event.face))
-                yield w.change(event.piece, new, old)
-            case ev.Rolled():
-                yield f"CHAT*** dice = {event.total} *** <{(board.side or sides[0])[:3]} player>"
-
-    start = [f"PLAYER\tpassword of {side}\t{side[:3]} player\t{side}" for side in sides]
-    for number, step in enumerate(game.steps):
-        for event in step:
-            made = list(commands(event))
-            if number:
-                steps += ([each] for each in made)
-            else:
-                start += made
-            if isinstance(event, ev.CombatDeclared) and event.defenders:
-                declared[event.combat] = set(event.defenders)
-            elif isinstance(event, ev.Rolled) and not event.purpose and event.combat in declared:
-                defenders[len(steps)] = declared.pop(event.combat)
-            board.apply(event)
-    return w.log_file(start, steps), defenders
+def _right_defenders(table, combats):
+    found = {combat.mark.step: set(combat.defenders) for combat in combats.values()}
+    return sum(bool(found.get(step, set()) & units) for step, units in table.defenders.items())
 
 
 def on_a_machine_game(text):
     """The number of a game's rolled combats that come back with the right defender, and in all."""
-    data, defenders = as_drags(text)
-    log = read_vassal(io.BytesIO(data), "game.vlog")
-    view = unstored_view(log.header, join_logs([log]).main, LIBRARY)
-    found = {combat.mark.step: set(combat.defenders) for combat in view.review.combats.values()}
-    return sum(bool(found.get(step, set()) & units) for step, units in defenders.items()), len(
-        defenders
-    )
-
-
-def typed_and_bound(text):
-    """A typed game's review, and that of the same game as drags and dice, bound to its title."""
     game = read(text)
-    setup = LIBRARY.setup(game.header)
-    log = read_vassal(io.BytesIO(as_drags(text)[0]), "game.vlog")
-    header = replace(log.header, pack=game.header.pack, options=game.header.options)
-    view = unstored_view(header, join_logs([log]).main, LIBRARY)
+    table = Table(game, Habits(turn_marker=False, stop_on_objectives=False), names=False)
+    combats = _unstored(table, game.header).review.combats
+    return _right_defenders(table, combats), len(table.defenders)
+
+
+def bind(game, table):
+    """A game's drags, with the map numbered and the title chosen. The units match themselves."""
+    view, grid = _unstored(table, game.header), table.setup.map.grid
     ends = (e.path[-1] for step in game.steps for e in step if isinstance(e, ev.Moved))
     known = sorted({end for end in ends if isinstance(end, str)})
-    points = (
-        Point("Main", *(round(60 + 40 * at) for at in setup.map.grid.centre(each)))
-        for each in known
+    hexes = tuple((Point("Main", *pixel(grid, label)), label) for label in known)
+    view = dataclasses.replace(view, settings=VassalSettings(hexes=hexes))
+    units = propose_matches(table.setup, first_seen(view.steps, view.labels))
+    about = {"title": game.header.title, "scenario": game.header.scenario}
+    settings = VassalSettings(hexes=hexes, units=tuple(units.items()), **about)
+    return dataclasses.replace(view, settings=settings)
+
+
+class Comparison(NamedTuple):
+    """A typed game, against the same game as drags and dice, bound to its title."""
+
+    typed: Review
+    bound: Review
+    scores: tuple[list[int], list[int]]
+    """Each side's points and then each goal's figure: as typed, and as bound.
+
+    The typed ones are without Chinese Farm's SAM fire, which a bound score says it leaves out.
+    """
+    right_defenders: int
+    rolled_attacks: int
+
+    def count(self, level):
+        return sum(each.level == level for each in self.bound.findings)
+
+
+def compare(game, habits=CAREFUL):
+    table = Table(game, habits)
+    typed, bound = review(table.setup, game.steps), bind(game, table).review
+    final = typed.standings[-1]
+    traced = tuple(each for each in final.points if each.reason != "SAM fire")
+    scores = tuple(
+        [*map(each.if_ended, table.setup.title.sides), *(goal.value for goal in each.goals)]
+        for each in (final._replace(points=traced), bound.standings[-1])
     )
-    settings = VassalSettings(
-        hexes=tuple(zip(points, known, strict=True)),
-        title=game.header.title,
-        scenario=game.header.scenario,
-        units=tuple((unit, unit) for unit in setup.roster),
-    )
-    return review(setup, game.steps), dataclasses.replace(view, settings=settings).review
+    right = _right_defenders(table, bound.combats)
+    return Comparison(typed, bound, scores, right, len(table.defenders))

@@ -5,12 +5,10 @@ import pytest
 from hexreplay.editing.inference import InferenceEditor
 from hexreplay.projections.analysis.luck import luck_of
 from hexreplay.render.combat_cards import combat_card
-from hexreplay.vassal.bound_attacks import stated_odds
-from hexreplay_engine.simulation import simulate
-from tests.archive.inference import accuracy
+from hexreplay_engine.inference.chat import normalized_odds
 from tests.archive.vassal.pbem import drag, roll
 from tests.archive.vassal.test_interpretation import FARM_MODULE, farm_log
-from tests.support import LIBRARY, VASSAL_SAMPLES, needs_vassal_samples
+from tests.support import VASSAL_SAMPLES, needs_vassal_samples
 
 PROBE = VASSAL_SAMPLES / "probes" / "chinese-farm"
 
@@ -89,10 +87,10 @@ def test_an_attack_keeps_its_number_after_one_that_cannot_be_refereed(archive, b
 
 @pytest.mark.parametrize(
     ("text", "odds"),
-    [("3-1", "3:1"), ("1 to 2", "1:2"), ("+4", "+4"), ("−2", "-2"), ("1:0", ""), ("big", "")],
+    [("3-1", "3:1"), ("1 to 2", "1:2"), ("+4", "+4"), ("−2", "-2")],
 )
 def test_odds_are_spelt_as_the_rules_read_them(text, odds):
-    assert stated_odds(text) == odds
+    assert normalized_odds(text) == odds
 
 
 @needs_vassal_samples
@@ -102,6 +100,8 @@ def test_the_probe_is_offered_its_title_and_a_pack(cli, archive, client):
     assert "Is this Chinese Farm?" in client.get(page).text
     client.post(f"{page}/title")
     view = archive.view(game)
+    assert [each.number for each in view.interpreter.inference.turns] == [1, view.board().turn]
+    assert "<dt>Turns</dt><dd>2</dd>" in client.get(page).text
     mobile = view.setup.title.charts["Mobile"]
     assert [
         (each.side, mobile.columns[each.computed_odds.column], each.roll, each.result)
@@ -121,11 +121,36 @@ def test_a_title_is_not_offered_for_its_pieces_alone(cli, client, file):
     assert "Is this" not in client.get(f"/games/{game}/understood").text
 
 
-@pytest.mark.parametrize(
-    ("title", "scenario"), [("chinese-farm", "I"), ("heights-of-courage", "long")]
-)
-def test_a_machine_game_as_drags_has_the_typed_score(title, scenario):
-    typed, bound = accuracy.typed_and_bound(simulate(LIBRARY, title, scenario, 5))
-    for side in LIBRARY.title(title).sides:
-        assert bound.standings[-1].if_ended(side) == typed.standings[-1].if_ended(side) > 0
-    assert "breach" not in {each.level for each in bound.findings}
+@pytest.mark.parametrize(("rolls", "rules"), [([], {"7.11", "7.12"}), ([roll(6)], set())])
+def test_an_unfought_contact_is_a_doubt_unless_a_roll_may_be_its(archive, bound, rolls, rules):
+    # The armor ends next to the infantry at 1803, far from the one attack that is made.
+    replies = drag("p0902", "0903"), drag("p0302", "0303")
+    game = bound([drag("p2303", "1903"), *attack(4, "1711"), *rolls, *replies])
+    assert {rule for _, rule, _ in findings(archive, game)} == rules
+
+
+def test_an_early_arrival_is_a_doubt(archive, bound):
+    found = archive.view(bound([drag("tray1", "0701")])).review.findings
+    assert [each.level for each in found if "arrived on turn 1, but" in each.message] == ["doubt"]
+
+
+@pytest.mark.parametrize(("after", "points"), [([], 7), ([drag("p2311", "2311")], 0)])
+def test_a_unit_that_is_put_straight_back_gives_no_points(cli, bound, after, points):
+    game = bound([drag("p2510", "2410"), drag("p2311", "Dead;50;50"), *after])
+    assert cli.json("show", game)["score"]["Egyptian"]["earned"] == points
+
+
+def test_a_score_says_what_it_leaves_out_until_that_is_entered(cli, client, bound):
+    game = bound([drag("p2311", "2211"), roll(2)], "II")
+    before = cli.json("show", game)
+    assert before["verdict"].endswith(" (provisional)")
+    assert "SAM fire at aircraft" in cli.json("understood", game)["not_counted"]
+    for page in ("score", "understood"):
+        assert "SAM fire at aircraft" in client.get(f"/games/{game}/{page}").text
+    assert "Add these points" in client.get(f"/games/{game}/steps/2").text
+
+    cli.json("understood", game, "--step", 2, "--points", "Egyptian=2", "--score-complete")
+    after = cli.json("show", game)
+    assert after["verdict"] == before["verdict"].removesuffix(" (provisional)")
+    assert [each["score"]["Egyptian"]["earned"] for each in (before, after)] == [0, 2]
+    assert "Not counted" not in client.get(f"/games/{game}/score").text

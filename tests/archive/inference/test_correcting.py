@@ -74,3 +74,31 @@ def test_values_objectives_and_entered_points_make_a_score_that_a_bundle_keeps(
 def test_an_impossible_correction_says_why(archive, game, edit, cause):
     with pytest.raises(RefusedError, match=cause):
         edit(InferenceEditor(archive, game))
+
+
+def test_the_command_corrects_sides_turns_attacks_and_points(cli, game):
+    def understood(*words):
+        return cli.json("understood", game, *words)
+
+    understood("--step", 17, "--no-attack")
+    understood("--step", 8, "--attacker", "a", "--defender", "x", "--odds", "2-1")
+    understood("--step", 5, "--turn", "Night", "--points", "Germans=2", "--reason", "A bridge")
+    now = understood("--side", "British=Germans", "--unit-value", "German=3", "--confirm")
+    assert [(a["step"], a["attackers"], a["odds"]) for a in now["attacks"]] == [(8, ["a"], "2-1")]
+    assert [(each["step"], each["name"]) for each in now["turns"]][1] == (5, "Night")
+    assert {each["name"]: each["side"] for each in now["groups"]}["British"] == "Germans"
+    assert score(cli, game, 10) == {"Allies": 3, "Germans": 2}
+    assert now["confirmed"]
+    assert understood("--step", 5, "--reset")["points"] == []
+    assert "--step" in cli.run("understood", game, "--no-turn").stderr
+
+
+def test_the_api_stores_all_of_a_correction_or_none(client, game):
+    url, points = f"/api/v1/games/{game}/understood", [{"step": 3, "side": "Allies", "points": 4}]
+    before = client.get(url).json
+    refused = client.post(url, json={"turns": [{"step": 5}], "points": [points[0] | {"step": 99}]})
+    assert refused.status_code in (404, 422)
+    assert client.get(url).json == before
+    after = client.post(url, json={"turns": [{"step": 5}], "points": points}).json
+    assert [each["step"] for each in after["turns"]] == [1, 5, 13]
+    assert [each["points"] for each in after["points"]] == [4]

@@ -5,8 +5,10 @@ import io
 import pytest
 from PIL import Image
 
+from hexreplay.projections.analysis import measures
 from hexreplay_engine.simulation import simulate
 from tests.archive.inference import accuracy, skirmish
+from tests.archive.vassal import pbem
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, position, say
 from tests.support import LIBRARY, VASSAL_SAMPLES, needs_vassal_samples
@@ -168,3 +170,18 @@ def test_machine_games_as_drags_give_back_their_combats():
     games = (simulate(LIBRARY, each.id, next(iter(each.scenarios)), 5) for each in titles)
     right, every = map(sum, zip(*map(accuracy.on_a_machine_game, games), strict=True))
     assert right >= 0.8 * every > 100
+
+
+@pytest.mark.parametrize(
+    ("name", "lost", "reduced"), [("I/916 Remnant", [], ["x"]), ("III/916", ["x"], [])]
+)
+def test_a_swap_for_a_remnant_is_a_step_lost_and_no_unit(cli, archive, file, name, lost, reduced):
+    swap = [["-/x"], [w.add("r", name, at=pbem.at("0403"))]]
+    log = w.log_file(skirmish.START, [*list(skirmish.STEPS.values())[:8], *swap])
+    view = archive.view(cli.store(file(log), "--module", file(skirmish.MODULE)))
+    stats = measures.game_stats(view)
+    assert [[each.unit for each in told] for told in (stats.losses, stats.reductions)] == [
+        lost,
+        reduced,
+    ]
+    assert view.review.combats[1].lost == lost

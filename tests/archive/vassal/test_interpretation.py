@@ -166,10 +166,10 @@ def test_a_bound_game_has_sides_a_score_and_doubts(cli, archive, file):
     assert board["score"]["Egyptian"]["earned"] == 7
     assert cli.json("show", game, "--step", 7)["score"]["Egyptian"]["earned"] == 0
     assert cli.json("list", "chinese farm")[0]["title"] == "chinese-farm"
-    # A 1 at +2 is D2, and the defender went three hexes. The dash across the map is too far for
-    # any road, and the last roll has no attacker.
+    # A 1 at +2 is D2, but a gun in range could have made it the D3 that the defender went. The
+    # dash across the map is too far for any road, and the last roll has no attacker.
     findings = [(each.level, each.rule, each.step) for each in archive.view(game).review.findings]
-    assert findings == [("doubt", "7.74", 4), ("doubt", "5.13", 6), ("unchecked", "7.0", 7)]
+    assert findings == [("doubt", "5.13", 6), ("unchecked", "7.0", 7)]
     cli.json("settings", game, "--bind", "", "")
     assert cli.json("show", game)["score"] == {}
 

@@ -31,6 +31,7 @@ FOR_OWNERS = ("sharing.",)
 FOR_EDITORS = (
     *("sources.", "details.", "logs.", "settings.", "pack_editors.", "titles.sides", "lines.order"),
     *("publishing.bundle", "articles.history", "editor.edit", "inference.show"),
+    "inference.read",
 )
 # These read the game that they name, and write to an article or a pack.
 WRITE_ELSEWHERE = {"publishing.add_figure", "publishing.draft", "pack_games.save_position"}

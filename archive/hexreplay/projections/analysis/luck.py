@@ -17,6 +17,7 @@ from hexreplay_engine.analysis.luck import (
     side_luck,
 )
 from hexreplay_engine.analysis.significance import FEWEST, how_often
+from hexreplay_engine.inference.chat import normalized_odds
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.problems import counted
 
@@ -123,9 +124,7 @@ def _by_side(view: InterpretedLine, rolls: list[Roll]) -> tuple[list[SideDice], 
         if (combat := fought.get(roll.step)) and combat.side and combat.roll == roll.total:
             in_attacks.append(roll._replace(by=combat.side))
             if combat.odds:
-                by_odds[combat.side, re.sub(r"(?<=[0-9]) ?(?:-|to|:) ?", ":", combat.odds)].append(
-                    roll
-                )
+                by_odds[combat.side, normalized_odds(combat.odds)].append(roll)
         elif (side := players.get(roll.by, roll.by)) in view.sides:
             others.append(roll._replace(by=side))
     dice = [SideDice(made is in_attacks, t) for made in (in_attacks, others) for t in tallies(made)]

@@ -12,6 +12,7 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.counters import text_colour_on
 from hexreplay.render.svg import INK
 from hexreplay_engine.analysis.significance import variance
+from hexreplay_engine.inference.bound.judging import PROVISIONAL
 from hexreplay_engine.referee.score import Standing, VictoryLevels
 
 OTHER_COLOURS = ("#a52a22", "#2b5d9b", "#1d6b52", "#8a5a00", "#6b3fa0", "#4f5d6b")
@@ -176,7 +177,9 @@ def height_among(levels: VictoryLevels, first: int, second: int, verdict: str = 
     band = min(max(bisect_right(edges, value), 1), len(edges) - 1) - 1
     height = band + (value - edges[band]) / (edges[band + 1] - edges[band])
     # The rules have the last word, as on nothing to nothing.
-    named = [at for at, each in enumerate(levels.bands) if each.name == verdict]
+    named = [
+        at for at, each in enumerate(levels.bands) if each.name == verdict.removesuffix(PROVISIONAL)
+    ]
     if named and not named[0] - 1e-9 <= height <= named[0] + 1 + 1e-9:
         height = named[0] + 0.5
     return round(min(max(height, 0.06), len(levels.bands) - 0.06), 3)

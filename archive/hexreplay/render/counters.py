@@ -97,9 +97,13 @@ def draw_blank(colour: str, size: float = SIZE, rounded: bool = False) -> Markup
     )
 
 
+def tab_width(text: str) -> float:
+    return 4.3 * len(text) + 7
+
+
 def draw_tab(text: str, colour: str = INK) -> Markup:
     """Draw a word across a counter's top edge, for a state that it is in."""
-    width = 4.3 * len(text) + 7
+    width = tab_width(text)
     return concat(
         [
             tag("rect", x=-width / 2, y=-27, width=width, height=10.5, rx=5, fill=colour),

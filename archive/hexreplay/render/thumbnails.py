@@ -1,6 +1,5 @@
 """A small picture of a position. It needs no referee, and gives no secret away."""
 
-import io
 from collections import Counter
 from statistics import median
 
@@ -9,11 +8,12 @@ from markupsafe import Markup
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render import counters
 from hexreplay.render.figures import Crop
-from hexreplay.render.rasters import svg_to_image
+from hexreplay.render.rasters import encode_image, svgs_to_images
+from hexreplay.render.scenes import Part, Scene
 from hexreplay.render.sprites import placed_pieces
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.render.surfaces import Spot, Surface
-from hexreplay.render.svg import FONT, PAPER, format_view_box, tag, translate
+from hexreplay.render.svg import PAPER, tag
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.pieces import Piece
 
@@ -43,19 +43,14 @@ def draw_thumbnail(view: InterpretedLine, step: int) -> bytes:
             return counters.draw_blank(colours.get(piece.side, "#b9b09a"), surface.size(piece))
         return surface.look(piece, "", board)
 
-    svg = tag(
-        "svg",
-        tag("style", ".hex-numbers{display:none}"),
-        surface.sheet(name, board, crop).svg,
-        *(tag("g", look(piece), transform=translate(spot.x, spot.y)) for piece, spot, _ in placed),
-        viewBox=format_view_box(crop),
-        font_family=FONT,
+    parts = [
+        Part(tag("style", ".hex-numbers{display:none}")),
+        *(Part(look(piece), at=(spot.x, spot.y)) for piece, spot, _ in placed),
+    ]
+    scene = Scene(surface, name, board, crop, parts, "")
+    return encode_image(
+        svgs_to_images([(scene.svg(), (WIDTH, HEIGHT))], PAPER)[0].convert("RGB"), "WEBP"
     )
-    output = io.BytesIO()
-    svg_to_image(svg, (WIDTH, HEIGHT), PAPER).convert("RGB").save(
-        output, "WEBP", quality=78, method=2
-    )
-    return output.getvalue()
 
 
 def _busiest_map(

@@ -14,7 +14,7 @@ from hexreplay.ingest.continuing import NEW_GAME
 from hexreplay.ingest.documents import ImportOptions
 from hexreplay.ingest.draft_preview import name_of
 from hexreplay.ingest.outcome import ImportOutcome
-from hexreplay.ingest.unpacking import Upload
+from hexreplay.ingest.unpacking import Upload, is_hidden
 from hexreplay.jobs.queue import Job
 from hexreplay.jobs.tasks import ImportTask, decode_outcome
 from hexreplay.projections.catalogue.types import GameFilter
@@ -37,7 +37,7 @@ NOTHING_SENT = "Choose a file, or paste a log."
 def _files(field: str) -> list[Upload]:
     uploads = []
     for file in request.files.getlist(field):
-        if file.filename and not file.filename.rpartition("/")[2].startswith("."):
+        if file.filename and not is_hidden(file.filename.rpartition("/")[2]):
             # The request would close it, and its job may last longer.
             content, file.stream = cast(BinaryIO, file.stream), BytesIO()
             uploads.append(Upload(file.filename, content, "folder" if field == "folder" else ""))
@@ -108,7 +108,9 @@ def _begun(keep_drafts: bool) -> Job | None:
     if (into := request.form.get("into") or None) and into != NEW_GAME:
         archive().require(sharing.game(into), "edit")
     title, _, scenario = without_addresses(request.form.get("scenario", "")).partition("/")
-    task = ImportTask(len(logs), into, ImportOptions(title, scenario), keep_drafts)
+    task = ImportTask(
+        len(logs), into, ImportOptions(title, scenario), keep_drafts, request.script_root
+    )
     label = without_addresses(logs[0].name) if len(logs) == 1 else counted(len(logs), "file")
     return jobs.begin(task, label, logs + _files("module"))
 

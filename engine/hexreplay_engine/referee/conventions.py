@@ -63,6 +63,8 @@ class Conventions:
     """The most hexes that a result can drive an attacker back."""
     pursuit: bool = False
     """Whether either victor may advance along the whole path of retreat."""
+    overruns: bool = False
+    """Whether a unit may attack in the course of its move, and then move on."""
     displaces: bool = True
     """Whether a retreat may push a friend aside."""
     several_hexes: bool = True

@@ -142,7 +142,9 @@ class AftermathReader:
             wiped_out = read.lost.issuperset(read.defenders)
             if wiped_out and rules.pursuit and away > 1:
                 return "advance"  # Along the way that the defender could not finish.
-            pressed = not rules.steps or not (wiped_out or read.retreats.keys() & read.defenders)
+            # Where results are in steps, a winner falls back only if it has lost one too.
+            won = wiped_out or read.retreats.keys() & read.defenders
+            pressed = not (rules.steps and won) or (read.attackers and not rules.overruns)
             if away <= rules.attacker_retreat and pressed:
                 return "retreat"
         elif unit.id in read.defenders:

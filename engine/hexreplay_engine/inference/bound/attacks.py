@@ -83,7 +83,7 @@ class AttackTranslator:
                 continue
             # Out of its turn, a side must show more than moves that could be ordinary ones.
             shown = {"advance", "flip", "loss"}.intersection(read.effects.values())
-            margin = -1 if self._overrunning(read, reader) else 2
+            margin = -1 if self._overrunning(read, reader) else 4
             if found and read.weight < found.weight + margin:
                 continue
             if (
@@ -124,17 +124,13 @@ class AttackTranslator:
 
     def _overrunning(self, read: Aftermath, reader: AftermathReader) -> set[PieceId]:
         """Return the units that have just moved up to a target, in a title that has overruns."""
-        if OVERRUN not in self._game.rulebook.vocabulary.attacks or not self._game.moving(
-            read.side
-        ):
+        if not (self._game.conventions.overruns and self._game.moving(read.side)):
             return set()
         return set(self._game.last_moved).intersection(reader.beside(read.target, read.side))
 
     def _kind(self, read: Aftermath, reader: AftermathReader, after: int) -> str:
         """An attack is made on the move if its units have just moved, and no attack follows it."""
-        if OVERRUN not in self._game.rulebook.vocabulary.attacks or not self._game.moving(
-            read.side
-        ):
+        if not (self._game.conventions.overruns and self._game.moving(read.side)):
             return "attack"
         movers = self._overrunning(read, reader)
         goes_on = not any(isinstance(each, Roll) for each in self._game.actions[after : after + 1])

@@ -6,7 +6,7 @@ from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
-from hexreplay_engine.inference.bound.actions import Drag, Flip
+from hexreplay_engine.inference.bound.actions import Drag, Flip, Roll
 from hexreplay_engine.inference.bound.aftermath import UNJUDGED
 from hexreplay_engine.inference.bound.game import TranslatedGame
 from hexreplay_engine.model import events as ev
@@ -17,6 +17,7 @@ from hexreplay_engine.referee.rule import allows
 from hexreplay_engine.titledata.scenarios import Area
 
 _GATES_TRIED = 4
+_DRAGS_BETWEEN_ATTACKS = 4
 _FLIES = re.compile(r"para|air|commando")
 
 
@@ -121,7 +122,7 @@ class MoveTranslator:
         around = map(self._board.at, self._grid.neighbours[unit.hex])
         return any(other.side != unit.side for stack in around for other in stack)
 
-    def _is_ordinary(self, drag: Drag, last: Drag) -> bool:
+    def _is_ordinary(self, at: int, drag: Drag, last: Drag) -> bool:
         """Return whether drags that no attack accounts for are a move, an arrival or an exit."""
         game, board, unit = self._game, self._board, self._state.unit(drag.units[0])
         force, end = game.setup.roster[unit.id].force, last.end
@@ -139,7 +140,10 @@ class MoveTranslator:
         if game.fighting():
             unexplained = self._state.now in game.unexplained and unit.id not in game.fought
             advance = away == 1 and end in game.ruined
-            return not (foreign or advance or (unexplained and self._in_contact(unit)))
+            # A few short drags between two attacks are likelier part of the first than a phase.
+            soon = game.actions[at + 1 : at + 1 + _DRAGS_BETWEEN_ATTACKS]
+            between = not drag.by and any(isinstance(each, Roll) for each in soon)
+            return not (foreign or advance or ((unexplained or between) and self._in_contact(unit)))
         # Where the dice were thrown elsewhere, a retreat is the first sign of an attack.
         fought = unit.side != board.side or unit.id in game.moved
         if board.side and not game.rolls and fought and self._in_contact(unit):
@@ -161,7 +165,7 @@ class MoveTranslator:
             return 1
         legs = [drag] if drag.start == ELIMINATED else self._legs(at, drag)
         self._state.step, stops = legs[-1].step, [each.end for each in legs]
-        if not (effect or self._is_ordinary(drag, legs[-1])):
+        if not (effect or self._is_ordinary(at, drag, legs[-1])):
             effect = UNJUDGED
         if not isinstance(stops[-1], str) and self._is_exit(legs[-1]) and effect != UNJUDGED:
             stops[-1] = EXITED

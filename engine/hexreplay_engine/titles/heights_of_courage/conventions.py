@@ -14,6 +14,7 @@ def _omissions(setup: GameSetup, _used: Collection[str]) -> Iterator[Omission]:
 CONVENTIONS = Conventions(
     longest_retreat=6,
     attacker_retreat=2,
+    overruns=True,
     displaces=False,
     several_hexes=False,
     support=("barrage", "air"),

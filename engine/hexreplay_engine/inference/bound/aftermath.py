@@ -70,7 +70,9 @@ class AftermathReader:
         for label in dict.fromkeys(self._targets(side)):
             defenders = [unit.id for unit in self._state.board.at(label) if unit.side != side]
             if (read := self.read(side, defenders)).weight:
-                idle = set(self.beside(label, side)).difference(read.attackers, attacked)
+                near = set(self.beside(label, side))
+                idle = near.difference(read.attackers, attacked)
+                read.weight -= 1.2 * (not near)  # Guns alone attack more rarely.
                 read.weight -= 0.9 * all(unit in attacked for unit in defenders)
                 read.weight -= 0.01 * len(idle)
                 readings.append(read)
@@ -144,7 +146,9 @@ class AftermathReader:
                 return "advance"  # Along the way that the defender could not finish.
             # Where results are in steps, a winner falls back only if it has lost one too.
             won = wiped_out or read.retreats.keys() & read.defenders
-            pressed = not (rules.steps and won) or (read.attackers and not rules.overruns)
+            pressed = not (rules.steps and won) or (
+                unit.id in read.faces and away == 1 and not rules.overruns
+            )
             if away <= rules.attacker_retreat and pressed:
                 return "retreat"
         elif unit.id in read.defenders:

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
+from heapq import nsmallest
 from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
@@ -16,7 +18,8 @@ from hexreplay_engine.referee.conventions import Marker
 from hexreplay_engine.referee.rule import allows
 from hexreplay_engine.titledata.scenarios import Area
 
-_GATES_TRIED = 4
+_GATES_TRIED = 8
+"""In each area where a unit may arrive: the nearest need not be the one with a road."""
 _DRAGS_BETWEEN_ATTACKS = 4
 _FLIES = re.compile(r"para|air|commando")
 
@@ -25,7 +28,7 @@ class MoveTranslator:
     def __init__(self, game: TranslatedGame) -> None:
         self._game, self._state, self._board = game, game.state, game.board
         self._grid = game.setup.map.grid
-        self._gates: dict[tuple[Area, ...], list[Hex]] = {}
+        self._gates: dict[Area, list[Hex]] = {}
 
     def _run_of_moves(self, at: int, side: str) -> list[Drag]:
         """Return the first drag of each unit that a side moves next, before anything else."""
@@ -223,7 +226,7 @@ class MoveTranslator:
     def _arrivals(self, drag: Drag, stops: list[Place]) -> Iterator[ev.Moved]:
         """Yield the ways in which a unit may have come from off the map, the likeliest first."""
         state, unit, first = self._state, self._state.unit(drag.units[0]), str(stops[0])
-        force = self._game.setup.roster[unit.id].force
+        force, away = self._game.setup.roster[unit.id].force, partial(self._grid.distance, first)
         # Like counters are interchangeable, so the piece may be that of another force.
         alike = replace(unit.counter, id="")
         forces = (
@@ -231,13 +234,14 @@ class MoveTranslator:
             for c, f, _ in self._game.setup.roster.values()
             if f.turn and replace(c, id="") == alike
         )
-        areas = tuple(dict.fromkeys(area for each in forces for area in each.areas))
-        if areas not in self._gates:
-            self._gates[areas] = [h for h in self._grid.hexes if state.within(h, areas)]
-        gates = sorted(self._gates[areas], key=lambda label: self._grid.distance(label, first))
+        gates: list[Hex] = []
+        for area in dict.fromkeys(area for each in forces for area in each.areas):
+            if area not in self._gates:
+                self._gates[area] = [h for h in self._grid.hexes if state.within(h, [area])]
+            gates += nsmallest(_GATES_TRIED, self._gates[area], key=away)
         if first in gates or not gates or _FLIES.search(unit.counter.type) or not force.turn:
             gates = [first]
-        for gate in gates[:_GATES_TRIED]:
+        for gate in sorted(dict.fromkeys(gates), key=away):
             path = [gate, *stops[gate == first :]]
             leaps = (
                 at

@@ -79,6 +79,10 @@ class ResultFinder:
         # Dead units may have had fewer steps than the result takes, or had nowhere to go.
         return 0.1 * abs(owed - taken) if seen.lost.issuperset(units) else abs(owed - taken)
 
+    def _is_trapped(self, unit: PieceId) -> bool:
+        forced = self._state.forced(self._state.unit(unit).side)
+        return any(unit in ev.pieces_in(event) for event in forced)
+
     def _misfit(self, combat: Combat, seen: Aftermath) -> float:
         """Weigh how far the units fared otherwise than the combat's present result asks."""
         wrong, steps = 0.0, self._conventions.steps
@@ -93,8 +97,7 @@ class ResultFinder:
             elif not (
                 steps or unit in combat.doomed or (combat.exchange and unit in combat.engaged)
             ):
-                # One that cannot retreat is lost too, and the likelier the further it must go.
-                wrong += 0.5 - 0.05 * hexes if hexes else 2
+                wrong += 0.5 * (not self._is_trapped(unit)) if hexes else 2
         if steps:
             parties = zip((combat.attackers, combat.defenders), steps(combat.result), strict=True)
             wrong += sum(self._steps_misfit(units, owed, seen) for units, owed in parties)

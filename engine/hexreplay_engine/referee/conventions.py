@@ -78,6 +78,8 @@ class Conventions:
     """Whether any attack may have been shifted either way."""
     steps: Callable[[str], tuple[int, ...]] | None = None
     """The attacker's and the defender's steps that a result takes, in a title with steps."""
+    no_effect: str = ""
+    """The result that changes nothing on the table, if there is one."""
     escapes: str = ""
     """The type of unit that takes a loss by moving far away."""
     moves: tuple[str, ...] = ()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from hexreplay.projections.analysis.luck import luck_of
 from hexreplay_engine.simulation import simulate
 from tests.archive.inference import accuracy
 from tests.archive.inference.drags import Table
@@ -27,9 +28,19 @@ def test_a_machine_game_as_drags_has_the_typed_score(title, scenario):
     assert games.count("doubt") < 10
 
 
-def test_a_settlement_that_is_entered_was_destroyed_even_with_no_marker():
+@pytest.fixture(scope="module")
+def sinai():
     game = read(simulate(LIBRARY, "sinai", "1967", 5))
-    table = Table(game, markers={})
-    reasons = [each.reason for each in accuracy.bind(game, table).review.standings[-1].points]
+    return accuracy.bind(game, Table(game, markers={}))
+
+
+def test_luck_is_not_judged_from_the_attacks_that_happened_to_succeed(sinai):
+    luck = luck_of(sinai)
+    assert any("unseen" in reason for reason in luck.reasons)
+    assert "NE" not in {offer.result for each in luck.combat_results for offer in each.offers}
+
+
+def test_a_settlement_that_is_entered_was_destroyed_even_with_no_marker(sinai):
+    reasons = [each.reason for each in sinai.review.standings[-1].points]
     assert any(each.startswith("The settlement at") for each in reasons)
     assert "Not counted: settlements that were destroyed and never entered" in reasons

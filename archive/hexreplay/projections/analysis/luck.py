@@ -135,6 +135,20 @@ def _by_side(view: InterpretedLine, rolls: list[Roll]) -> tuple[list[SideDice], 
     )
 
 
+def _unless_failures_are_unseen(
+    view: InterpretedLine, weighed: CombatLuck | ExcludedCombat
+) -> CombatLuck | ExcludedCombat:
+    """Leave out an attack that was found by its effects, if it might have had none."""
+    book, inference = measures.rulebook(view), view.interpreter.inference
+    if not (book and inference and isinstance(weighed, CombatLuck)):
+        return weighed
+    seen = (a.declared_at or a.by_user for a in inference.attacks if a.step == weighed.step)
+    if any(seen) or all(each.result != book.conventions.no_effect for each in weighed.offers):
+        return weighed
+    reason = "the attack was not declared, and a failure would have gone unseen"
+    return ExcludedCombat(weighed.step, weighed.side, reason)
+
+
 @projection
 def luck_of(view: InterpretedLine) -> Luck:
     book, sides, combats = measures.rulebook(view), measures.sides(view), view.review.combats
@@ -152,6 +166,7 @@ def luck_of(view: InterpretedLine) -> Luck:
     if view.setup and chance:
         board, charts = view.interpreter.with_counters(view.board()), view.setup.title.charts
         weighed = [combat_luck(combat, charts, chance, board) for combat in combats.values()]
+        weighed = [_unless_failures_are_unseen(view, each) for each in weighed]
         weighed.sort(key=lambda each: each.step)
     combat_results = [each for each in weighed if isinstance(each, CombatLuck)]
     attacks = [

@@ -41,6 +41,7 @@ def _omissions(setup: GameSetup, used: Collection[str]) -> Iterator[Omission]:
 
 CONVENTIONS = Conventions(
     longest_retreat=8,
+    no_effect="NE",
     moves=("overrun", "airlift", "paradrop"),
     phase_rule="5.1.1",
     rolled_phases=(("Arab", "Command Control"), ("Arab", "Jordanian Participation")),

@@ -36,7 +36,7 @@ def test_every_answer_has_the_shape_that_is_described(club):
     for game, hexagon in ((things.game, "1811"), (things.vassal, "0201"), (crisis, "2224")):
         unit = owner.get(f"/api/v1/games/{game}").json["units"][0]["id"]
         for path, item in description["paths"].items():
-            if path.endswith("/logs") and game != things.vassal:
+            if path.endswith(("/logs", "/understood")) and game != things.vassal:
                 continue
             address = path.format(game=game, unit=unit, hex=hexagon, **values)
             for method, operation in (

@@ -8,12 +8,12 @@ from benchmarks.speed.figures import Figure
 from hexreplay.archive import Archive
 from hexreplay_engine.simulation import simulate
 from tests.archive.inference.accuracy import NORMANDY, compare, on_a_machine_game, on_normandy
-from tests.archive.inference.drags import CAREFUL, HASTY
+from tests.archive.inference.drags import CAREFUL, HASTY, LIVE
 from tests.support import LIBRARY, read
 
 TARGETS = {"sides": 0.98, "markers": 0.95, "attacks found": 0.9, "attacks that are real": 0.9}
 SEEDS = (901, 902)
-BOUND_SEED = 911
+BOUND_SEED = 921
 BOUND_SCENARIOS = {
     "chinese-farm": ("I", "II", "III"),
     "mukden": ("battle-for-asia", "siege-of-mukden", "guerrilla"),
@@ -28,7 +28,11 @@ def _bound_games() -> Iterator[Figure]:
     for title, scenarios in BOUND_SCENARIOS.items():
         seeded = enumerate(scenarios, BOUND_SEED)
         typed = [read(simulate(LIBRARY, title, each, seed)) for seed, each in seeded]
-        for name, habits, target in (("careful", CAREFUL, 1), ("hasty", HASTY, None)):
+        for name, habits, target in (
+            ("careful", CAREFUL, 1),
+            ("live", LIVE, None),
+            ("hasty", HASTY, None),
+        ):
             games = [compare(each, habits) for each in typed]
             work, every = f"{LIBRARY.title(title).name}, bound, {name}", len(games)
             right = sum(g.scores[0] == g.scores[1] and not g.count("breach") for g in games)

@@ -23,12 +23,16 @@ class Habits(NamedTuple):
 
     two_players: bool = True
     """Each rolls and drags in their own player-turn, the enemy's retreats too."""
+    owner_drags: bool = False
+    """Or else each drags their own units, as in live play."""
     turn_marker: bool = True
     stop_on_objectives: bool = True
     """A unit that crosses a named place, a town or the Canal's bank is dropped there on its way."""
 
 
-CAREFUL, HASTY = Habits(), Habits(False, False, False)
+CAREFUL = Habits()
+LIVE = Habits(owner_drags=True, stop_on_objectives=False)
+HASTY = Habits(two_players=False, turn_marker=False, stop_on_objectives=False)
 
 
 def pixel(grid, where):
@@ -85,10 +89,9 @@ class Table:
             return "Main;{};{}".format(*pixel(self.setup.map.grid, place))
         return DEAD_PILE if place == ELIMINATED else TRAY
 
-    def _drag(self, pieces, at):
-        return [
-            w.move(each, at).replace(w.PASSWORD, f"password of {self._player}") for each in pieces
-        ]
+    def _drag(self, pieces, at, side=""):
+        player = (self.habits.owner_drags and side) or self._player
+        return [w.move(each, at).replace(w.PASSWORD, f"password of {player}") for each in pieces]
 
     def _new(self, name, at, level=1):
         self._made += 1
@@ -125,7 +128,7 @@ class Table:
         # A unit is dragged to the edge before it is taken off the map.
         edge = [label for label in way[-1:] if not isinstance(end, str) and label not in stops]
         for place in (*stops, *edge, end):
-            yield self._drag(pieces, self._at(place))
+            yield self._drag(pieces, self._at(place), self.board.pieces[event.pieces[0]].side)
 
     def _actions(self, event):
         """Yield the commands of each step that an event takes."""

@@ -156,18 +156,15 @@ class AftermathReader:
                 return "advance"
             onto_the_enemy = any(each.side == read.side for each in self._state.board.at(end))
             return "retreat" if away <= rules.longest_retreat and not onto_the_enemy else foreign
+        if "advance" in read.effects.values():
+            return foreign  # The retreats are over.
         if self._makes_way(at, drag):
             return "displace"
         pushed = (
             rules.displaces and away == 1 and not read.retreats.keys().isdisjoint(read.defenders)
         )
         alike = away in read.retreats.values() or not read.retreats
-        if (
-            defends
-            and alike
-            and away <= rules.longest_retreat
-            and "advance" not in read.effects.values()
-        ):
+        if defends and alike and away <= rules.longest_retreat:
             return "retreat"
         return "displace" if pushed and foreign else foreign
 

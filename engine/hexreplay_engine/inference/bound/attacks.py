@@ -108,6 +108,20 @@ class AttackTranslator:
         own_move = mover == found.side and self._game.moving(mover)
         return None if goes_on and (unsure or own_move) else found
 
+    def _attacker_drags(self, at: int, roll: Roll | None) -> bool:
+        """Return whether a defender that its own player drags after a roll is no longer retreating.
+
+        So it is among players who leave retreats to the attacker, unless that one then plays on.
+        """
+        soon = (each for each in self._game.actions[at : at + 3] if isinstance(each, Drag | Roll))
+        advances = (a for a in soon if isinstance(a, Roll) or self._is_advance(a, at))
+        return self._game.attacker_drags and not (roll and any(a.by == roll.by for a in advances))
+
+    def _is_advance(self, drag: Drag, at: int) -> bool:
+        return any(
+            isinstance(a, Drag) and a.start == drag.end for a in self._game.actions[at : at + 2]
+        )
+
     def _is_siege(self, at: int) -> bool:
         """Return whether a roll is followed by the ruin of a hex that holds no unit."""
         return any(
@@ -199,7 +213,9 @@ class AttackTranslator:
         if not (roll or stated):
             return
         changes, read, air = self._changes_after(at), None, 0
-        reader = AftermathReader(state, game.conventions, [*changes.values()], game.attacker_drags)
+        reader = AftermathReader(
+            state, game.conventions, [*changes.values()], self._attacker_drags(at, roll)
+        )
         attackers: list[PieceId] = []
         defenders: list[PieceId] = []
         if stated:

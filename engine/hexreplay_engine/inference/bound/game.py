@@ -38,7 +38,9 @@ class TranslatedGame:
         self.pieces = {unit: piece for piece, unit in units.items()}
         """The piece that stands for each unit now."""
         self.rolls = [each.event for each in self.actions if isinstance(each, Roll)]
-        drags = (each for each in self.actions if isinstance(each, Drag))
+        drags = (
+            each for each in self.actions if isinstance(each, Drag) and isinstance(each.end, str)
+        )
         foreign = sum(d.by not in ("", setup.roster[d.units[0]].counter.side) for d in drags)
         self.attacker_drags = 10 * foreign > len(self.rolls)
         """Whether these players have the attacker carry out the defender's retreats too."""

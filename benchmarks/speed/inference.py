@@ -13,13 +13,13 @@ from tests.support import LIBRARY, read
 
 TARGETS = {"sides": 0.98, "markers": 0.95, "attacks found": 0.9, "attacks that are real": 0.9}
 SEEDS = (901, 902)
-BOUND_SEED = 921
+BOUND_SEED = 931
 BOUND_SCENARIOS = {
     "chinese-farm": ("I", "II", "III"),
     "mukden": ("battle-for-asia", "siege-of-mukden", "guerrilla"),
     "heights-of-courage": ("long", "short", "badhr"),
     "sinai": ("1967", "1956-jordan", "1970s-mobilization"),
-    "crisis-sinai-1973": ("1", "3", "5"),
+    "crisis-sinai-1973": ("1", "3", "5", "campaign"),
 }
 
 

@@ -62,7 +62,7 @@ def find_swaps(
             and bool(evidence.spacing(place, shift.maps))
             for place in (shift.start, shift.end)
         )
-        if was and not now and roles[shift.piece].kind == "unit":
+        if was and not now:
             leaving.append(shift)
         elif now and not was:
             coming[shift.end].append(shift)
@@ -88,7 +88,13 @@ def find_swaps(
             for s in found
         ):
             found.append(swap)
-    return sorted(found, key=lambda each: each.left)
+    # A remnant that has many like it passes for a marker until it is seen to stand for a unit.
+    units, of_units = {name for name, role in roles.items() if role.kind == "unit"}, []
+    for swap in sorted(found, key=lambda each: each.left):
+        if swap.old in units:
+            units.add(swap.new)
+            of_units.append(swap)
+    return of_units
 
 
 def lost_units(

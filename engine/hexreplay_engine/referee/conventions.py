@@ -89,6 +89,8 @@ class Conventions:
     compulsory_rule: str = ""
     rolled_phases: tuple[tuple[str, str], ...] = ()
     """Each side and phase that consists of one roll."""
+    initiative: Callable[[Any], str] = lambda _state: ""
+    """The side that can still become the first player, in a turn that has an Initiative phase."""
     aircraft: tuple[str, ...] = ()
     """The types of unit that hold no hex, wherever their counters are put."""
     inverted: str = ""

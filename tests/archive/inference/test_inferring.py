@@ -185,3 +185,11 @@ def test_a_swap_for_a_remnant_is_a_step_lost_and_no_unit(cli, archive, file, nam
         reduced,
     ]
     assert view.review.combats[1].lost == lost
+
+
+def test_a_remnant_that_is_built_up_again_is_no_loss_however_many_are_like_it(cli, archive, file):
+    steps, old = [*list(skirmish.STEPS.values())[:8]], "x"
+    for number, name in enumerate(["I/916 Remnant", "I/916 Rebuilt"] * 4):
+        steps += [[f"-/{old}"], [w.add(old := f"r{number}", name, at=pbem.at("0403"))]]
+    stats = measures.game_stats(archive.view(cli.store(file(w.log_file(skirmish.START, steps)))))
+    assert (stats.losses, len(stats.reductions)) == ([], 4)

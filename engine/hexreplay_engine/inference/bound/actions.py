@@ -140,7 +140,9 @@ class _Reader:
             else:
                 other = _CONDITION.findall(words) != _CONDITION.findall(before)
                 known[images] = face + (self._after_a_roll and not other)
-        return max(known[images], 0)
+        rules = self._conventions
+        backs = len(counter.reduced) or int(bool(rules.inverted) or counter.type in rules.aircraft)
+        return min(max(known[images], 0), backs)
 
     def _hexside(self, place: Point) -> str:
         """Return the hexside that a marker lies on, going by the hexes on either side of it."""

@@ -66,7 +66,23 @@ class MoveTranslator:
                 ev.PhaseBegan(board.turn, side, board.phase), moves[:1]
             ):
                 return
+        if not board.side and self._takes_the_initiative(at):
+            game.begin(ev.PhaseBegan(board.turn, "", "Initiative"))
         game.begin(game.phases.next(side, phases, moves))
+
+    def _takes_the_initiative(self, at: int) -> bool:
+        """Return whether a marked turn ends with moves of the side that has gone first so far."""
+        game, taker = self._game, self._game.conventions.initiative(self._state)
+        starts = (each.step for each in game.inference.turns if each.step > self._state.step)
+        end = next(starts, len(game.evidence.steps))
+        drags = (a for a in game.actions[at:] if isinstance(a, Drag) and a.step < end)
+        sides = [(a.by, self._state.unit(a.units[0]).side) for a in drags if isinstance(a.end, str)]
+        movers = [side for by, side in sides if by in ("", side)]
+        if not (self._board.turn and taker in movers):
+            return False
+        # A few such drags may be of reserves, and more may be retreats if owners drag those.
+        later = [side for side in movers[movers.index(taker) :] if side != taker]
+        return len(later) > (2 if game.attacker_drags else len(movers) / 3)
 
     def flip(self, at: int, flip: Flip) -> None:
         unit, combat = self._state.unit(flip.unit), self._game.effects.get(at, ("", None))[1]
@@ -74,11 +90,9 @@ class MoveTranslator:
         if rules.inverted:
             if flip.face and rules.inverted not in unit.markers:
                 self._game.tell(ev.Marked(unit.id, rules.inverted, combat=combat))
-            return
-        backs = len(unit.counter.reduced) or unit.counter.type in rules.aircraft
-        if (face := min(flip.face, int(backs))) != unit.face:
+        elif flip.face != unit.face:
             self._after_a_roll()
-            self._game.tell(ev.Flipped(unit.id, face, combat=combat))
+            self._game.tell(ev.Flipped(unit.id, flip.face, combat=combat))
 
     def _after_a_roll(self) -> None:
         """A loss that a roll has caused is part of play, even if nothing has moved yet."""

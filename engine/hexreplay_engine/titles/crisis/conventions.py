@@ -12,7 +12,8 @@ from hexreplay_engine.referee.conventions import (
 from hexreplay_engine.referee.state import GameState
 from hexreplay_engine.referee.vocabulary import OUTCOME
 from hexreplay_engine.titledata.titles import GameSetup
-from hexreplay_engine.titles.crisis.terms import AIRCRAFT, EQUIPMENT, CrisisCombatResult
+from hexreplay_engine.titles.crisis.state import CrisisState
+from hexreplay_engine.titles.crisis.terms import AIRCRAFT, EQUIPMENT, ISRAELI, CrisisCombatResult
 
 BRIDGE = "bridge"
 
@@ -32,6 +33,10 @@ def _marker_events(state: GameState, marker: Marker) -> Iterator[ev.Event]:
         yield ev.Acted(BRIDGE, (kit.id,), (where,))
 
 
+def _initiative(state: CrisisState) -> str:
+    return ISRAELI if state.special.campaign and not state.calendar.initiative else ""
+
+
 def _omissions(setup: GameSetup, used: Collection[str]) -> Iterator[Omission]:
     yield passed_through(setup, "19.1", "strongpoints, towns and passes")
     if BRIDGE not in used:
@@ -46,6 +51,7 @@ CONVENTIONS = Conventions(
     steps=lambda result: CrisisCombatResult.read(result)[:2],
     moves=("ferry",),
     compulsory_rule="14.3",
+    initiative=_initiative,
     aircraft=AIRCRAFT,
     markers={BRIDGE: r"^(?!.*\b(?:mc|cost|blocked|under|equipment)\b).*bridge"},
     marker_events=_marker_events,

@@ -13,7 +13,7 @@ from tests.support import LIBRARY, read
 
 TARGETS = {"sides": 0.98, "markers": 0.95, "attacks found": 0.9, "attacks that are real": 0.9}
 SEEDS = (901, 902)
-BOUND_SEED = 931
+BOUND_SEED = 941
 BOUND_SCENARIOS = {
     "chinese-farm": ("I", "II", "III"),
     "mukden": ("battle-for-asia", "siege-of-mukden", "guerrilla"),

@@ -105,7 +105,10 @@ class AttackTranslator:
             found.target, found.side
         )
         unsure = other_rolls and not (roll.by and self._game.attacker_drags)
-        own_move = mover == found.side and self._game.moving(mover)
+        own_move = mover == found.side and not self._game.fighting(mover)
+        # Where results are in steps, an attacker that falls back has nearly always lost one.
+        if own_move and self._game.conventions.steps:
+            return None
         return None if goes_on and (unsure or own_move) else found
 
     def _attacker_drags(self, at: int, roll: Roll | None) -> bool:

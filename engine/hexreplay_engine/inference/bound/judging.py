@@ -11,7 +11,7 @@ from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.model.provenance import Basis, Provenance
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.conventions import Omission
-from hexreplay_engine.referee.findings import Fault
+from hexreplay_engine.referee.findings import Fault, MissingData
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rule
 from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.referee.score import Points, Standing
@@ -21,6 +21,10 @@ DRAGS = Basis("phases and paths read from the order of the drags", Provenance.IN
 UNCONFIRMED = Basis("an attack that has not been confirmed", Provenance.INFERRED)
 NO_SUPPORT = Basis("there being no support beyond the units named", Provenance.INFERRED)
 PROVISIONAL = " (provisional)"
+_UNKNOWN_RESULT = MissingData(
+    "the results of some attacks",
+    "Enter them with Correct in the replay to have their losses and retreats checked.",
+)
 _ONE_ATTACK_SPANS = 2
 """In hexes: how far from a known part of an attack an unseen part of it may have stood."""
 
@@ -38,8 +42,19 @@ def arrives_on_time(state: GameState, event: ev.Moved) -> Reports:
 def rules_for_drags(rulebook: Rulebook, translation: Translation) -> list[Rule]:
     """Return the rules that can be judged from drags, dice and the attacks found in them."""
 
+    # Where any attack may have had any result, one that fits badly shows nothing of the players.
+    misfits = (number for number, each in translation.readings.items() if not each.fits)
+    unsure = set(misfits if rulebook.conventions.unseen_shifts else ())
+
     def of_attacks(rule: Rule) -> Rule:
         def check(state: GameState, moment: object) -> Reports:
+            in_question = (
+                [moment.combat]
+                if isinstance(moment, ev.Event)
+                else [c.number for c in state.phase_combats]
+            )
+            if not unsure.isdisjoint(in_question):
+                return [_UNKNOWN_RESULT]
             if not isinstance(moment, ev.Event):
                 return rule.check(state, moment) if state.phase_combats else ()
             # A loss or a move outside any attack may have a cause that the log does not show.

@@ -27,6 +27,8 @@ class Reading(NamedTuple):
     """Empty if several fit alike."""
     shift: int = 0
     """How far it is from the cell of the strengths that are known."""
+    fits: bool = True
+    """Whether the result accounts for all that followed."""
 
 
 class ResultFinder:
@@ -142,4 +144,4 @@ class ResultFinder:
         best = min(cells, key=rank)
         resolve(best.result)
         alike = {cell.table for cell in cells if rank(cell) == rank(best)}
-        return best._replace(table="") if len(alike) > 1 else best
+        return best._replace(table=best.table * (len(alike) == 1), fits=misfits[best.result] < 0.3)

@@ -1,8 +1,10 @@
 """Finds turns and phases: from a tracker, a turn marker, the chat, or a change of mover."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from itertools import pairwise
 from typing import NamedTuple
 
 from hexreplay_engine.inference import chat
@@ -84,7 +86,8 @@ def _advanced(evidence: Evidence, marker: PieceId) -> list[TurnStart]:
             stops.append((0, start, evidence.locate(start, maps)[0]))
         if len(stops) > 1 and number - stops[-1][0] <= SAME_MOMENT:
             between = evidence.steps[stops[-1][0] + 1 : number]
-            if not any(isinstance(e, ev.Moved | ev.Rolled) for step in between for e in step):
+            played = any(isinstance(e, ev.Moved | ev.Rolled) for step in between for e in step)
+            if not (played or _box_by_box([*(each[1] for each in stops[-3:]), end])):
                 number = stops.pop()[0]
         stops.append((number, end, evidence.locate(end, maps)[0]))
     kept: list[tuple[int, Place, str]] = []
@@ -104,6 +107,13 @@ def _advanced(evidence: Evidence, marker: PieceId) -> list[TurnStart]:
         name = place if named and not figure and re.search(r"[^\W\d_]{3}", place) else ""
         starts.append(TurnStart(step, name, why, int(figure[1]) if figure and named else 0))
     return starts
+
+
+def _box_by_box(places: list[Place]) -> bool:
+    """Return whether a marker's last three drags are alike: two turns had no play between them."""
+    points = [each for each in places if isinstance(each, Point)]
+    drags = [(b.x - a.x, b.y - a.y) for a, b in pairwise(points)]
+    return len(drags) == 3 and all(math.dist(drags[0], each) < 15 for each in drags)
 
 
 def _same_box(one: Place, other: Place) -> bool:

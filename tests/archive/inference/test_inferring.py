@@ -193,3 +193,11 @@ def test_a_remnant_that_is_built_up_again_is_no_loss_however_many_are_like_it(cl
         steps += [[f"-/{old}"], [w.add(old := f"r{number}", name, at=pbem.at("0403"))]]
     stats = measures.game_stats(archive.view(cli.store(file(w.log_file(skirmish.START, steps)))))
     assert (stats.losses, len(stats.reductions)) == ([], 4)
+
+
+@pytest.mark.parametrize(("last", "turns"), [(160, 4), (118, 3)], ids=["moved on", "adjusted"])
+def test_a_turn_with_no_play_counts_if_its_marker_goes_box_by_box(cli, file, last, turns):
+    marker = [pbem.drag("t", f"Track;{x};10") for x in (60, 110, last)]
+    steps = [pbem.drag("a", "0303"), marker[0], pbem.drag("a", "0304"), *marker[1:]]
+    game = cli.store(file(w.log_file(skirmish.START, steps)), "--module", file(skirmish.MODULE))
+    assert cli.json("show", game)["turn"] == turns

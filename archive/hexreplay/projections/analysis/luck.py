@@ -151,7 +151,7 @@ def _unless_failures_are_unseen(
 
 @projection
 def luck_of(view: InterpretedLine) -> Luck:
-    book, sides, combats = measures.rulebook(view), measures.sides(view), view.review.combats
+    book, sides, combats = measures.rulebook(view), view.sides, view.review.combats
     chance = book.chance if book else None
     rolls = read_rolls(
         view.steps,

@@ -50,6 +50,12 @@ def print_table(rows: Iterable[Sequence[object]]) -> None:
         say("  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)))
 
 
+def warn(messages: Iterable[object]) -> None:
+    """Print each problem or note on standard error."""
+    for message in messages:
+        say(str(message), err=True)
+
+
 def fail(message: str, **other_fields: Any) -> NoReturn:
     """Print a problem, as JSON with the other fields if that was asked for, and exit with 1."""
     if click.get_current_context().params.get("as_json"):

@@ -2,9 +2,10 @@
 
 import sys
 from pathlib import Path
-from typing import Literal
+from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from hexreplay.cli.common import (
     branch_option,
@@ -15,6 +16,7 @@ from hexreplay.cli.common import (
     print_table,
     say,
     step_option,
+    warn,
     write_file,
 )
 from hexreplay_engine.problems import counted
@@ -23,20 +25,15 @@ GAME_FORMATS = ("log", "bundle", "csv", "svg", "png", "gif", "html", "vsav", "vl
 ARTICLE_FORMATS = ("html", "markdown", "forum", "docx")
 BINARY_FORMATS = ("bundle", "png", "gif", "markdown", "forum", "docx", "vsav", "vlog")
 PICTURES = ("svg", "png", "gif")
-
-
-def _check_options(form: str, options: dict[str, tuple[object, tuple[str, ...]]]) -> None:
-    """Refuse each option that is given, unless the format is among those it applies to."""
-    for name, (value, forms) in options.items():
-        if value not in (None, ()) and form not in forms:
-            raise click.UsageError(f"{name} does not apply to --format {form}.")
-
-
-def _write(data: bytes, output: Path | None) -> None:
-    if output:
-        write_file(output, data)
-    else:
-        echo(data, nl=False)
+# The options that apply only to some formats.
+_FORMATS_OF = {
+    **dict.fromkeys(("step", "branch"), tuple(each for each in GAME_FORMATS if each != "bundle")),
+    **dict.fromkeys(("crop", "overlays", "map", "plain"), PICTURES),
+    "first": ("gif", "vlog"),
+    "width": ("png", "gif"),
+    "comments": ("vlog",),
+    "time_lapse": ("gif",),
+}
 
 
 @click.command()
@@ -54,65 +51,45 @@ def _write(data: bytes, output: Path | None) -> None:
 )
 @click.option("--crop", nargs=2, metavar="HEX HEX", help="Two opposite corners of a picture.")
 @click.option("--overlay", "overlays", multiple=True, metavar="NAME", help="Such as front.")
-@click.option(
-    "--map", "on_map", metavar="NAME", help="The whole of this map, unless it is cropped."
-)
+@click.option("--map", metavar="NAME", help="The whole of this map, unless it is cropped.")
 @click.option("--plain", is_flag=True, help="No caption, arrows or highlights.")
 @click.option("--reveal", is_flag=True, help="Show the hidden pieces of a game in play.")
 @click.option("--comments", is_flag=True, help="Put the archive's comments in a vlog, as chat.")
 @click.option("--width", type=int, metavar="PIXELS", help="Of a PNG or a GIF.")
 @click.option("-o", "--output", type=click.Path(path_type=Path), help="Default: standard output.")
-def export(
-    game: str,
-    form: str,
-    step: int | None,
-    branch: str | None,
-    first: int | None,
-    time_lapse: Literal["turn", "phase"] | None,
-    crop: tuple[str, str] | None,
-    overlays: tuple[str, ...],
-    on_map: str | None,
-    plain: bool,
-    reveal: bool,
-    comments: bool,
-    width: int | None,
-    output: Path | None,
-) -> None:
+def export(game: str, form: str, reveal: bool, output: Path | None, **options: Any) -> None:
     """Write out a game, up to a step; or an article, given its slug in place of GAME."""
     from hexreplay.publishing import formats, vassal_files
     from hexreplay.publishing.articles import editing
     from hexreplay.publishing.articles.exporting import export_article
 
-    of_one_line = tuple(each for each in GAME_FORMATS if each != "bundle")
-    _check_options(form, {"--step": (step, of_one_line), "--branch": (branch, of_one_line)})
-    _check_options(form, {"--crop": (crop, PICTURES), "--overlay": (overlays, PICTURES)})
-    _check_options(form, {"--map": (on_map, PICTURES), "--plain": (plain or None, PICTURES)})
-    _check_options(form, {"--from": (first, ("gif", "vlog")), "--width": (width, ("png", "gif"))})
-    _check_options(form, {"--comments": (comments or None, ("vlog",))})
-    _check_options(form, {"--time-lapse": (time_lapse, ("gif",))})
-    if time_lapse and first is not None:
+    source_of = click.get_current_context().get_parameter_source
+    given = {k: value for k, value in options.items() if source_of(k) != ParameterSource.DEFAULT}
+    for option in export.params:
+        if option.name in given and form not in _FORMATS_OF[option.name]:
+            raise click.UsageError(f"{option.opts[0]} does not apply to --format {form}.")
+    if "time_lapse" in given and "first" in given:
         raise click.UsageError("A time-lapse begins before play. Leave out --from.")
     if form in BINARY_FORMATS and not output and sys.stdout.isatty():
         raise click.UsageError(f"--format {form} is not text. Name a file with -o.")
+    branch, corners = given.pop("branch", None), given.pop("crop", ())
     with opened_archive() as archive:
         if form not in GAME_FORMATS or editing.is_slug(archive, game):
             article = editing.find(archive, game)
-            if form not in ARTICLE_FORMATS or step is not None or branch:
-                raise click.UsageError(
-                    f"An article is exported whole, as one of: {', '.join(ARTICLE_FORMATS)}."
-                )
+            if form not in ARTICLE_FORMATS or "step" in given or branch:
+                forms = ", ".join(ARTICLE_FORMATS)
+                raise click.UsageError(f"An article is exported whole, as one of: {forms}.")
             file = export_article(archive, article, form, reveal)
         else:
-            options = formats.ExportOptions(
-                step, None, first, width, crop or (), overlays, on_map or "", plain, reveal
-            )._replace(time_lapse=time_lapse, comments=comments)
             view = archive.view(game, branch)
-            file = formats.export_game(archive, view, form, options)
-            for words in (
-                vassal_files.omissions(view, reveal) if form in vassal_files.FORMATS else ()
-            ):
-                say(words, err=True)
-    _write(file.data, output)
+            wanted = formats.ExportOptions(corners=corners, reveal=reveal, **given)
+            file = formats.export_game(archive, view, form, wanted)
+            if form in vassal_files.FORMATS:
+                warn(vassal_files.omissions(view, reveal))
+    if output:
+        write_file(output, file.data)
+    else:
+        echo(file.data, nl=False)
 
 
 @click.command()
@@ -148,8 +125,7 @@ def publish(folder: Path, url: str, as_json: bool) -> None:
     if as_json:
         print_json(PublishResult(*done))
     else:
-        for problem in done.problems:
-            say(str(problem), err=True)
+        warn(done.problems)
         contents = f"{counted(done.games, 'game')} and {counted(done.articles, 'article')}"
         say(f"Wrote {contents}. Open {folder / 'index.html'}, or upload the whole folder.")
     raise SystemExit(1 if done.problems else 0)

@@ -13,6 +13,7 @@ from hexreplay.cli.common import (
     say,
     step_option,
 )
+from hexreplay_engine.problems import counted, listed
 
 
 @click.command()
@@ -70,7 +71,6 @@ def stats(game: str, branch: str | None, as_json: bool) -> None:
     """Give a game's dice, luck and losses."""
     from hexreplay.projections.analysis import luck
     from hexreplay.schemas import analysis
-    from hexreplay_engine.problems import counted, listed
 
     with opened_archive() as archive:
         view = archive.view(game, branch)
@@ -91,14 +91,9 @@ def stats(game: str, branch: str | None, as_json: bool) -> None:
     if found.net:
         say("")
         say(f"{luck.headline(found)}. {luck.describe_combat_luck(found.net, found.yardstick)}")
+        signed = luck.format_signed
         rows = [
-            (
-                each.side,
-                each.combats,
-                luck.format_signed(each.expected),
-                each.got,
-                luck.format_signed(each.luck),
-            )
+            (each.side, each.combats, signed(each.expected), each.got, signed(each.luck))
             for each in found.attacks
         ]
         print_table([("ATTACKER", "COMBATS", "EXPECTED", "GOT", "LUCK"), *rows])

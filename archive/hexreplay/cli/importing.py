@@ -7,17 +7,16 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from glob import glob
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from hexreplay.cli.common import json_option, opened_archive, print_json, say, storage_config
+from hexreplay.cli.common import json_option, opened_archive, print_json, say, storage_config, warn
 from hexreplay.cli.vassal import print_joins
 from hexreplay_engine.problems import Problem, UnreadableError, counted, listed
 
 if TYPE_CHECKING:
     from hexreplay.ingest.unpacking import Upload
-    from hexreplay_engine.titledata.library import Library
 
 files_argument = click.argument("files", nargs=-1, required=True, metavar="FILE...")
 module_option = click.option(
@@ -44,9 +43,7 @@ def _open(names: Sequence[str], stack: ExitStack, problems: list[Problem]) -> li
     uploads = []
     for name in (each for pattern in names for each in _expand(pattern)):
         try:
-            found = uploads_from_path(name, stack)
-            problems += [] if found else [Problem(name, None, "The folder is empty.")]
-            uploads += found
+            uploads += uploads_from_path(name, stack)
         except OSError as error:
             problems.append(Problem(name, None, f"The file cannot be opened: {error.strerror}."))
         except UnreadableError as error:
@@ -54,19 +51,9 @@ def _open(names: Sequence[str], stack: ExitStack, problems: list[Problem]) -> li
     return uploads
 
 
-def _library(stack: ExitStack) -> Library | None:
-    """The archive's, with its packs and its owner's titles, if there is an archive."""
-    return stack.enter_context(opened_archive()).library if storage_config().exists else None
-
-
 def _print_progress(done: int, total: int, doing: str) -> None:
     if total > 1:
         say(f"[{min(done + 1, total)}/{total}] {doing}", err=True)
-
-
-def _print_problems(problems: Sequence[Problem]) -> None:
-    for problem in problems:
-        say(str(problem), err=True)
 
 
 @click.command("import")
@@ -82,13 +69,11 @@ def _print_problems(problems: Sequence[Problem]) -> None:
 def import_(
     files: Sequence[str],
     modules: Sequence[str],
-    title: str,
-    scenario: str,
     into: str | None,
     new: bool,
-    partial: bool,
     owner: str | None,
     as_json: bool,
+    **options: Any,
 ) -> None:
     """Store games from typed logs, mail, tables or VASSAL logs. A repeat adds nothing."""
     from hexreplay.ingest.continuing import NEW_GAME
@@ -110,8 +95,8 @@ def import_(
                 from hexreplay.auth.visitor_access import VisitorAccess
 
                 archive = for_visitor(VisitorAccess(archive, Accounts(archive.log).named(owner)))
-            options = ImportOptions(title, scenario, partial)
-            outcome = import_logs(archive, logs, given, into, _print_progress, options)
+            chosen = ImportOptions(**options)
+            outcome = import_logs(archive, logs, given, into, _print_progress, chosen)
     if as_json:
         print_json(outcome.as_json())
     else:
@@ -119,11 +104,10 @@ def import_(
             say(f"{game.id}: {counted(game.steps, 'step')}, {game.added:,} of them new")
             if len(outcome.logs.get(game.id, ())) > 1:
                 print_joins(outcome.logs[game.id])
-        for note in outcome.notes:
-            say(note, err=True)
+        warn(outcome.notes)
         if outcome.skipped:
             say(f"Not logs, and so passed over: {listed(outcome.skipped)}", err=True)
-        _print_problems(outcome.problems)
+        warn(outcome.problems)
     raise SystemExit(1 if outcome.problems else 0)
 
 
@@ -135,12 +119,7 @@ def import_(
 @click.option("--strict", is_flag=True, help="Exit 1 if a rule was broken.")
 @json_option
 def check(
-    files: Sequence[str],
-    modules: Sequence[str],
-    title: str,
-    scenario: str,
-    strict: bool,
-    as_json: bool,
+    files: Sequence[str], modules: Sequence[str], strict: bool, as_json: bool, **options: Any
 ) -> None:
     """Read and referee one game, storing nothing."""
     from hexreplay.ingest.documents import ImportOptions
@@ -153,8 +132,10 @@ def check(
     logs, module_files = (_open(names, stack, problems) for names in (files, modules))
     view = None
     if not problems:
-        library, options = _library(stack), ImportOptions(title, scenario)
-        view, problems = check_logs(logs, module_files, stack, _print_progress, library, options)
+        # An archive's packs and titles count, but checking must not make an archive.
+        library = stack.enter_context(opened_archive()).library if storage_config().exists else None
+        chosen = ImportOptions(**options)
+        view, problems = check_logs(logs, module_files, stack, _print_progress, library, chosen)
     verdicts = games.verdicts(view) if view else CheckResult(problems, [], [], [], None, None)
     # Findings name files as the archive would store them; here they can be as they were given.
     given = {log.label: log.name for log in logs}
@@ -167,7 +148,7 @@ def check(
     else:
         for each in verdicts.findings:
             say(f"{each.file}, line {each.line}: {each.level}, rule {each.rule}: {each.message}")
-        _print_problems(problems)
+        warn(problems)
     if view and not (problems or as_json):
         for choice in verdicts.pending:
             say(f"Pending: {choice}")

@@ -1,5 +1,6 @@
 """Commands that find and describe games."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import click
@@ -91,18 +92,13 @@ def details(
         editor = DetailsEditor(archive, game)
         if player:
             known = (editor.logged if "players" in changes else editor.current)["players"]
-            changes["players"] = _replace_players(
-                known, [each.partition("=")[::2] for each in player]
-            )
+            changes["players"] = _replace_players(known, player)
         editor.edit(changes, withdrawn=withdrawn)
         now = DetailsEditor(archive, game).as_json()
     if as_json:
         print_json(now)
         return
-    rows = [
-        (f"{field.capitalize()}:", format_field(field, getattr(now, field)))
-        for field in LOGGED_FIELDS
-    ]
+    rows = [(f"{f.capitalize()}:", format_field(f, getattr(now, f))) for f in LOGGED_FIELDS]
     counted = f"Won by {now.winner}" if now.winner else now.outcome.capitalize()
     rows += [
         ("Outcome:", counted + " (from the wording)" * (not now.outcome_chosen)),
@@ -112,10 +108,9 @@ def details(
     print_table(rows)
 
 
-def _replace_players(
-    known: list[tuple[str, str]], given: list[tuple[str, str]]
-) -> list[tuple[str, str]]:
+def _replace_players(known: list[tuple[str, str]], options: Sequence[str]) -> list[tuple[str, str]]:
     """Give the named sides new players. The others keep theirs, and all their order."""
+    given = [each.partition("=")[::2] for each in options]
     named = {side.strip().casefold() for side, _ in given}
     order = {side.casefold(): at for at, (side, _) in enumerate(known)}
     players = [pair for pair in known if pair[0].casefold() not in named] + given

@@ -1,5 +1,6 @@
 """The ``pack`` command: list, export, import."""
 
+import io
 from pathlib import Path
 
 import click
@@ -10,6 +11,7 @@ from hexreplay.cli.common import (
     print_json,
     print_table,
     say,
+    warn,
     write_file,
 )
 
@@ -48,8 +50,6 @@ def list_packs(as_json: bool) -> None:
 )
 def export_pack(title: str, name: str, output: Path | None) -> None:
     """Write a pack as one file. A title of one's own takes no NAME."""
-    import io
-
     from hexreplay.packs.transfer import export_pack
     from hexreplay_engine.titledata.titles import slug
 
@@ -70,19 +70,19 @@ def import_pack(file: Path, name: str, update: bool, as_json: bool) -> None:
     """Store a pack. A repeat adds nothing."""
     from hexreplay.packs.transfer import import_pack
     from hexreplay.packs.validation.pack import InvalidPackError
-    from hexreplay.schemas.results import PackImportResult, PackVersion
+    from hexreplay.schemas.results import PackImportResult
 
     with opened_archive(pack=None) as archive:
         try:
             done = import_pack(archive.library, file, name, update, file.name)
         except InvalidPackError as error:
             if as_json:
-                print_json(PackImportResult(None, list(error.problems)))
-            for problem in [] if as_json else error.problems:
-                say(str(problem), err=True)
+                print_json(PackImportResult(None, error.problems))
+            else:
+                warn(error.problems)
             raise SystemExit(1) from error
     if as_json:
-        print_json(PackImportResult(PackVersion(*done), []))
+        print_json(PackImportResult(done, []))
     else:
         fate = "Imported" if done.added else "Already here:"
         say(f"{fate} {' '.join(filter(None, (done.title, done.name)))}, version {done.version}")

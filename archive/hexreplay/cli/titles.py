@@ -25,9 +25,8 @@ def titles(as_json: bool) -> None:
 
     # Asking must not make an archive where there is none.
     with opened_archive() if storage_config().exists else nullcontext() as archive:
-        found = list(
-            map(listed_title, (archive.library if archive else shipped_library()).listed_titles())
-        )
+        library = archive.library if archive else shipped_library()
+        found = list(map(listed_title, library.listed_titles()))
     if as_json:
         print_json(found)
         return

@@ -4,7 +4,8 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from hexreplay.archive import Archive
 from hexreplay.editing.branching import (
@@ -39,7 +40,7 @@ SOURCE = "Variation"
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
-class ReplayTarget(NamedTuple):
+class ReplayTarget(Struct):
     """Where the replay should go, and what its user should be told."""
 
     branch: LineId | None

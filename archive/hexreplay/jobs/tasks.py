@@ -221,4 +221,4 @@ class PackImportTask:
             )
         except InvalidPackError as error:
             return {"problems": list(map(str, error.problems))}
-        return done._asdict()
+        return msgspec.structs.asdict(done)

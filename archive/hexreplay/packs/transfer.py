@@ -5,7 +5,7 @@ import os
 import zipfile
 from dataclasses import replace as copy_with
 from pathlib import Path, PurePosixPath
-from typing import IO, BinaryIO, NamedTuple
+from typing import IO, BinaryIO
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ from hexreplay.packs import pictures
 from hexreplay.packs.repository import TitleRepository
 from hexreplay.packs.toml_files import to_files, to_toml
 from hexreplay.packs.validation.pack import InvalidPackError, format_problem, validate_pack
+from hexreplay.schemas.results import PackVersion
 from hexreplay.store.files import content_name
 from hexreplay.store.packs import StoredPack, pack_name
 from hexreplay.text import read_text
@@ -36,13 +37,6 @@ class PackManifest(Struct, frozen=True):
     title: str
     name: str = ""
     version: int = 1
-
-
-class ImportedPack(NamedTuple):
-    title: str
-    name: str
-    version: int
-    added: bool
 
 
 def pack_of_game(titles: TitleRepository, header: Header) -> tuple[str, str] | None:
@@ -71,7 +65,7 @@ def import_pack(
     name: str = "",
     update: bool = False,
     label: str = "The pack",
-) -> ImportedPack:
+) -> PackVersion:
     """Import a pack's file. ``name`` renames it; ``update`` replaces its namesake."""
     try:
         with _opened(file) as packed:
@@ -80,7 +74,7 @@ def import_pack(
         raise InvalidPackError([Problem(label, None, str(error))]) from error
     known = titles.find(manifest.title, manifest.name)
     if known and (files == known.files or (not update and _has_been(known, files))):
-        return ImportedPack(known.title, known.name, known.version, False)
+        return PackVersion(known.title, known.name, known.version, False)
     if known and not update:
         what = f"pack called {quoted(known.name)}" if known.name else "title of that name"
         raise ConflictError(
@@ -94,7 +88,7 @@ def import_pack(
         stored = titles.replace(known, known.version, files, summary, manifest.version)
     else:
         stored = titles.begin(manifest.title, manifest.name, files, summary, manifest.version)
-    return ImportedPack(stored.title, stored.name, stored.version, True)
+    return PackVersion(stored.title, stored.name, stored.version, True)
 
 
 def _has_been(pack: StoredPack, files: dict[str, str]) -> bool:

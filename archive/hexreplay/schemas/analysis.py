@@ -6,6 +6,7 @@ from msgspec.structs import asdict
 from hexreplay.projections.analysis import histories, luck, measures, turning_points
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.schemas import games
+from hexreplay.schemas.fields import fill
 from hexreplay_engine.analysis.dice import DiceTally
 from hexreplay_engine.analysis.hex_history import HexEntryKind
 from hexreplay_engine.analysis.luck import CombatLuck, SideLuck
@@ -82,13 +83,9 @@ def hex_history(view: InterpretedLine, label: str, on_map: str = "") -> HexRepor
     found = histories.hex_history(view, label, on_map)
     name, side = view.labels.name, view.labels.side
     stays = [
-        Stay(s.piece.id, name(s.piece), side(s.piece) or None, s.arrived, s.left, s.lost)
-        for s in found.stays
+        fill(Stay, s, unit=s.piece.id, name=name(s.piece), side=side(s.piece)) for s in found.stays
     ]
-    events = [
-        HexEvent(e.step, turn_at(view, e.step), e.kind, e.side or None, e.what, e.derived)
-        for e in found.happenings
-    ]
+    events = [fill(HexEvent, each, turn=turn_at(view, each.step)) for each in found.happenings]
     terrain = histories.terrain(view, found.label)
     return HexReport(found.label, found.map or None, terrain, stays, events)
 
@@ -114,14 +111,7 @@ class LossReport(_OfSideAtStep):
 
 
 def losses(view: InterpretedLine) -> list[LossReport]:
-    return _loss_reports(turning_points.losses(view))
-
-
-def _loss_reports(lost: list[turning_points.UnitLoss]) -> list[LossReport]:
-    return [
-        LossReport(each.step, each.turn or None, each.side or None, each.unit, each.name, each.hex)
-        for each in lost
-    ]
+    return [fill(LossReport, each) for each in turning_points.losses(view)]
 
 
 class VictoryBand(Struct):
@@ -164,10 +154,7 @@ def course(view: InterpretedLine) -> Course:
         bands = [VictoryBand(band.name, low, high) for band, low, high in limits]
         scale = VictoryScale(levels.rule, levels.measure, levels.sides, bands)
     return Course(
-        turning_points=[
-            TurningPointReport(each.step, each.turn or None, each.side or None, each.text)
-            for each in turning_points.turning_points(view)
-        ],
+        turning_points=[fill(TurningPointReport, e) for e in turning_points.turning_points(view)],
         levels=scale,
         verdicts=[
             VerdictChange(step, now.verdict)
@@ -178,7 +165,7 @@ def course(view: InterpretedLine) -> Course:
         strength=[
             SideStrength(step, turn_at(view, step), side or None, strengths.get(side, 0))
             for step, strengths in measures.game_stats(view).strengths.items()
-            for side in measures.sides(view) or ("",)
+            for side in view.sides or ("",)
         ],
         losses=losses(view),
     )
@@ -208,17 +195,15 @@ class DiceReport(Struct):
 
 
 def _dice(tally: DiceTally) -> DiceReport:
-    return DiceReport(
-        by=tally.by or None,
+    return fill(
+        DiceReport,
+        tally,
         dice=str(tally.dice),
-        assumed=tally.assumed,
-        rolls=tally.rolls,
         mean=_rounded(tally.mean),
         fair_mean=tally.dice.mean,
         totals=[TotalCount(n, tally.counts[n], _rounded(e)) for n, e in tally.expected.items()],
         p_mean=_chance(tally.chance),
         p_spread=None if tally.uneven is None else _chance(tally.uneven),
-        verdict=tally.verdict,
     )
 
 
@@ -235,8 +220,8 @@ class SideLuckReport(Struct):
 
 
 def _side_luck(of: SideLuck) -> SideLuckReport:
-    figures = (_rounded(of.expected), of.got, _rounded(of.luck), _chance(of.chance))
-    return SideLuckReport(of.side, of.combats, *figures, of.verdict)
+    expected, luck, p = _rounded(of.expected), _rounded(of.luck), _chance(of.chance)
+    return fill(SideLuckReport, of, expected=expected, worth=of.got, luck=luck, p=p)
 
 
 class CombatLuckReport(Struct):
@@ -258,16 +243,10 @@ class CombatLuckReport(Struct):
 
 
 def _combat_luck(view: InterpretedLine, of: CombatLuck) -> CombatLuckReport:
-    return CombatLuckReport(
-        step=of.step,
+    return fill(
+        CombatLuckReport,
+        of,
         turn=turn_at(view, of.step),
-        side=of.side,
-        hex=of.hex,
-        table=of.table,
-        column=of.column,
-        roll=of.roll,
-        result=of.result,
-        worth=of.worth,
         offered=[offer.result for offer in of.offers],
         expected=_rounded(of.expected),
         luck=_rounded(of.luck),
@@ -320,7 +299,7 @@ def stats(view: InterpretedLine) -> LuckReport:
         combats=[_combat_luck(view, each) for each in found.combat_results],
         combats_left_out=[CombatLeftOut(*each) for each in found.left_out],
         convention=found.convention or None,
-        steps_lost=_loss_reports(measures.game_stats(view).reductions),
+        steps_lost=[fill(LossReport, each) for each in measures.game_stats(view).reductions],
         attack_dice=[_dice(each.tally) for each in found.by_side if each.in_attacks],
         other_dice=[_dice(each.tally) for each in found.by_side if not each.in_attacks],
         rolls_by_odds=[

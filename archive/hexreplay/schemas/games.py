@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from hexreplay.projections.line import InterpretedLine, projection
 from hexreplay.projections.redaction import UNSEEN
+from hexreplay.schemas.fields import fill
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Acceptance, Glyph, Shape
 from hexreplay.vassal.joins import Join, JoinKind, Rolls
@@ -88,10 +88,9 @@ def score(view: InterpretedLine, step: int) -> dict[str, SideScore]:
     now, scores = view.review.standings[step], {}
     for side in view.scorers:
         goals = (goal for goal in now.goals if goal.side == side)
-        progress = [GoalProgress(g.name, g.value, g.target, g.met, g.rule) for g in goals]
-        scores[side] = SideScore(
-            now.earned(side), now.if_ended(side), now.estimated(side), progress
-        )
+        progress = [fill(GoalProgress, goal, goal=goal.name) for goal in goals]
+        earned, if_ended = now.earned(side), now.if_ended(side)
+        scores[side] = SideScore(earned, if_ended, now.estimated(side), progress)
     return scores
 
 
@@ -117,25 +116,23 @@ class StoredPosition(Position):
 
 def position(view: InterpretedLine, step: int | None = None) -> Position:
     """Return the position at a step, by default the last."""
+    step, standings = view.checked_step(step), view.review.standings
     board = view.board(step)
-    step = view.last if step is None else step
-    standings = view.review.standings
-    return Position(
+    return fill(
+        Position,
+        board,
         step=step,
         steps=view.last,
-        turn=board.turn or None,
-        side=board.side or None,
-        phase=board.phase or None,
         units=[unit(view, each, board) for each in board.pieces.values() if each.place != UNSEEN],
         score=score(view, step),
-        verdict=(standings[step].verdict or None) if standings else None,
+        verdict=standings[step].verdict if standings else None,
     )
 
 
 def stored_position(view: InterpretedLine, step: int | None = None) -> StoredPosition:
     found = position(view, step)
     step_id = view.game.step_id(found.step, view.line)
-    return StoredPosition(**asdict(found), id=step_id, branch=view.line)
+    return fill(StoredPosition, found, id=step_id, branch=view.line)
 
 
 class UnitEvent(Struct):
@@ -148,8 +145,7 @@ class UnitEvent(Struct):
 
 
 def unit_history(view: InterpretedLine, name: str) -> list[UnitEvent]:
-    entries = view.history(view.unit(name).id)
-    return [UnitEvent(each.step, each.turn or None, each.what, each.hex) for each in entries]
+    return [fill(UnitEvent, each) for each in view.history(view.unit(name).id)]
 
 
 class FindingReport(Struct):
@@ -167,9 +163,8 @@ class FindingReport(Struct):
 def findings(view: InterpretedLine, notebook: Notebook | None = None) -> list[FindingReport]:
     reports = []
     for each in view.review.findings:
-        accepted = notebook and notebook.acceptance(
-            each.rule, view.game.step_id(each.step, view.line)
-        )
+        at = view.game.step_id(each.step, view.line)
+        accepted = notebook and notebook.acceptance(each.rule, at)
         where = (each.step, each.source.file, each.source.line)
         reports.append(FindingReport(each.level, each.rule, *where, each.message, accepted or None))
     return reports
@@ -204,30 +199,23 @@ class CombatReport(Struct):
 
 
 def combat(view: InterpretedLine, fought: Combat) -> CombatReport:
-    odds, declaration = fought.computed_odds, view.steps[fought.mark.step]
+    odds = fought.computed_odds
     rolls = (e for e in view.steps[fought.decided_at] if isinstance(e, ev.Rolled))
     source = next((e.source for e in rolls if e.combat == fought.number), fought.mark.source)
     charts = view.setup.title.charts if view.setup else {}
-    return CombatReport(
+    declarations = (e for e in view.steps[fought.mark.step] if isinstance(e, ev.CombatDeclared))
+    return fill(
+        CombatReport,
+        fought,
         step=fought.mark.step,
         line=fought.mark.source.line,
-        kind=fought.kind,
         attack=odds.attack,
         defense=odds.defense,
         table=odds.tables[0] if len(odds.tables) == 1 else None,
         column=None if odds.column is None else charts[odds.tables[0]].columns[odds.column],
-        roll=fought.roll,
-        result=fought.result or None,
         derived=bool(fought.result_basis),
-        source=CombatSource(source.file, source.log_step),
-        odds=fought.odds or None,
-        side=fought.side or None,
-        attackers=fought.attackers,
-        defenders=fought.defenders,
-        inferred=any(
-            isinstance(event, ev.CombatDeclared) and event.derived == Provenance.INFERRED
-            for event in declaration
-        ),
+        source=fill(CombatSource, source),
+        inferred=any(each.derived == Provenance.INFERRED for each in declarations),
     )
 
 
@@ -248,11 +236,7 @@ class RollCount(Struct):
 @projection
 def rolls(view: InterpretedLine) -> RollCount:
     made = [(n, e) for n, step in enumerate(view.steps) for e in step if isinstance(e, ev.Rolled)]
-    undone = [
-        UndoneRoll(step, roll.by or None, roll.total, roll.purpose)
-        for step, roll in made
-        if not view.undo_history.stands(step)
-    ]
+    undone = [fill(UndoneRoll, roll, step=n) for n, roll in made if not view.undo_history.stands(n)]
     return RollCount(len(made) - len(undone), undone)
 
 
@@ -376,18 +360,4 @@ class LogArrangement(Struct, forbid_unknown_fields=True):
 
 
 def logs(joins: Sequence[Join]) -> list[JoinedLog]:
-    return [
-        JoinedLog(
-            file=each.file,
-            date=each.date or None,
-            steps=each.steps,
-            step=each.step,
-            join=each.kind,
-            size=each.size,
-            refreshed=each.refreshed,
-            like_rolls=each.like_rolls,
-            rolls=each.rolls or None,
-            warning=each.warning or None,
-        )
-        for each in joins
-    ]
+    return [fill(JoinedLog, each, join=each.kind) for each in joins]

@@ -4,7 +4,8 @@ from msgspec import Struct
 
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.line_names import describe_first_order
-from hexreplay_engine.model.game import LineKind
+from hexreplay.schemas.fields import fill
+from hexreplay_engine.model.game import Line, LineKind
 
 
 class Branch(Struct):
@@ -21,22 +22,9 @@ class Branch(Struct):
     first_order: str
 
 
-def branches(view: InterpretedLine) -> list[Branch]:
-    """List a game's lines in the order of opening, so that each comes after its parent."""
-    return [
-        Branch(
-            id=line.id,
-            parent=line.parent,
-            first_step=line.first_order,
-            last_step=line.last_step,
-            kind=line.kind,
-            name=line.name,
-            author=line.author,
-            hidden=line.hidden,
-            first_order=describe_first_order(view, line),
-        )
-        for line in view.game.lines.values()
-    ]
+def branch(view: InterpretedLine, line: Line) -> Branch:
+    first_order = describe_first_order(view, line)
+    return fill(Branch, line, first_step=line.first_order, first_order=first_order)
 
 
 class DropPoint(Struct):
@@ -73,16 +61,3 @@ class CorrectionRequest(Struct):
 class LabelRequest(Struct):
     name: str | None = None
     hidden: bool | None = None
-
-
-class StepOrder(Struct):
-    order: str
-
-
-class NewStep(Struct):
-    """Where a variation or a correction leads, and sentences for the user."""
-
-    branch: str | None
-    step: int
-    at: str
-    notes: list[str]

@@ -14,6 +14,7 @@ from hexreplay.web.context import archive, decode_body
 from hexreplay.web.openapi import operation
 from hexreplay.web.responses import json_response
 from hexreplay_engine import limits
+from hexreplay_engine.model.game import LineId
 from hexreplay_engine.model.pieces import Point
 
 blueprint = Blueprint("lines", __name__)
@@ -38,19 +39,19 @@ def add_variation(game: str) -> Response:
     sent = _long_body(shapes.VariationRequest)
     where = (archive(), game, sent.at, sent.branch, sent.author)
     if not sent.drag:
-        return json_response(shapes.NewStep(*variations.play(*where, sent.orders or "")))
+        return json_response(variations.play(*where, sent.orders or ""))
     if sent.orders:
         raise RefusedError("Give orders or a drag, not both.")
     to = sent.drag.to
     place = to if isinstance(to, str) else Point(to.map, round(to.x), round(to.y))
-    return json_response(shapes.NewStep(*variations.drag(*where, sent.drag.unit, place)))
+    return json_response(variations.drag(*where, sent.drag.unit, place))
 
 
 @blueprint.get("/games/<game>/order")
 def order(game: str) -> Response:
     """Give a step in the notation, for its correction to begin from."""
     at, branch = request.args.get("at", ""), request.args.get("branch")
-    return json_response(shapes.StepOrder(corrections.order_at(archive(), game, at, branch)))
+    return json_response({"order": corrections.order_at(archive(), game, at, branch)})
 
 
 @blueprint.post("/games/<game>/corrections")
@@ -60,22 +61,24 @@ def add_correction(game: str) -> Response:
     if sent.derive == (sent.orders is not None):
         raise RefusedError("Give either the corrected orders, empty to delete the step, or derive.")
     if sent.orders is None:
-        return json_response(shapes.NewStep(*corrections.rederive(*where, sent.drop)))
-    return json_response(shapes.NewStep(*corrections.correct(*where, sent.orders, sent.drop)))
+        return json_response(corrections.rederive(*where, sent.drop))
+    return json_response(corrections.correct(*where, sent.orders, sent.drop))
 
 
 @blueprint.post("/games/<game>/variations/<line>")
 def label(game: str, line: str) -> Response:
     sent = _long_body(shapes.LabelRequest)
     variations.label_line(archive(), game, line, sent.name, sent.hidden)
-    return json_response(next(b for b in shapes.branches(archive().view(game)) if b.id == line))
+    view = archive().view(game)
+    return json_response(shapes.branch(view, view.game.lines[LineId(line)]))
 
 
 @blueprint.get("/api/v1/games/<game>/branches")
 @operation()
 def branches(game: str) -> list[shapes.Branch]:
     """List a game's lines of play."""
-    return shapes.branches(archive().view(game))
+    view = archive().view(game)
+    return [shapes.branch(view, line) for line in view.game.lines.values()]
 
 
 @blueprint.get("/v/<line>")

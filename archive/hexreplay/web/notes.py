@@ -79,7 +79,7 @@ def _annotations_response(
         line = line if successors.is_on(step, line) else successors.home(step)
         more["moved"] = variations.replay_target(
             view.game, BranchPoint(line, split_step_id(step)[1]), []
-        )._asdict()
+        )
     now = annotations_json(view, surface_of(view), notebook, range(view.last + 1), since)
     return Response(encode_json({"annotations": now, **more}), status, mimetype="application/json")
 

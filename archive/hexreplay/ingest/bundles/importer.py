@@ -78,7 +78,7 @@ def _store(
     trial = stack.enter_context(closing(Archive(folder)))
     if pack:
         brought = transfer.import_pack(trial.library, pack, label=PACK)
-        if transfer.pack_of_game(trial.library, trial.view_of(offered).header) != brought[:2]:
+        if transfer.pack_of_game(trial.library, offered.header) != (brought.title, brought.name):
             raise damaged_error("its pack is not the one that its game names")
     if added:
         trial.log.append([*(event for events in ours.values() for event in events), *added])

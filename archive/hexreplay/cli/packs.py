@@ -72,9 +72,9 @@ def import_pack(file: Path, name: str, update: bool, as_json: bool) -> None:
     from hexreplay.packs.validation.pack import InvalidPackError
     from hexreplay.schemas.results import PackImportResult
 
-    with opened_archive(pack=None) as archive:
+    with opened_archive(pack=None) as archive, file.open("rb") as content:
         try:
-            done = import_pack(archive.library, file, name, update, file.name)
+            done = import_pack(archive.library, content, name, update, file.name)
         except InvalidPackError as error:
             if as_json:
                 print_json(PackImportResult(None, error.problems))

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from hexreplay_engine.problems import counted, listed
-from hexreplay_engine.titledata.charts import Chart
 from hexreplay_engine.titledata.titles import Title
 
 
@@ -22,8 +21,9 @@ class DataGap(NamedTuple):
 
 def find_gaps(title: Title) -> list[DataGap]:
     """Return what a title lacks, and then what is known but not for certain."""
-    found = [*_of_map(title), *_of_charts(title), *_of_terrain(title), *_of_units(title)]
-    return [] if title.own else sorted(found, key=lambda want: want.state != "missing")
+    terrain = () if title.terrain_chart else _of_terrain(title)
+    found = [*_of_map(title), *_of_charts(title), *terrain, *_of_units(title)]
+    return [] if title.own else sorted(found, key=lambda gap: gap.state != "missing")
 
 
 def _of_map(title: Title) -> Iterator[DataGap]:
@@ -40,24 +40,19 @@ def _of_map(title: Title) -> Iterator[DataGap]:
         yield DataGap("map", "", "missing", f"The hexes of {listed(lacking)}", unchecked)
 
 
-def _checks(chart: Chart) -> str:
-    rules = (chart.needed_by or chart.rule).split()
-    cited = f"{'rules' if len(rules) > 1 else 'rule'} {listed(rules)}"
-    return f"{chart.needed_for or 'what is read from it'} ({cited})"
-
-
 def _of_charts(title: Title) -> Iterator[DataGap]:
     for name, chart in title.charts.items():
-        cells = chart.provenances
+        cells, anchor = chart.provenances, f"chart-{name}"
+        rules = (chart.needed_by or chart.rule).split()
+        cited = f"{'rules' if len(rules) > 1 else 'rule'} {listed(rules)}"
+        checks = f"{chart.needed_for or 'what is read from it'} ({cited})"
         if not chart.complete:
             part = f"{counted(cells.count(None), 'cell')} of the" if any(cells) else "The whole"
-            unchecked = f"Unchecked: {_checks(chart)}."
-            yield DataGap("charts", f"chart-{name}", "missing", f"{part} {chart.name}", unchecked)
+            what = f"{part} {chart.name}"
+            yield DataGap("charts", anchor, "missing", what, f"Unchecked: {checks}.")
         if unsure := [each for each in cells if each and not each.trusted]:
             what = f"{counted(len(unsure), 'cell')} of the {chart.name}"
-            yield DataGap(
-                "charts", f"chart-{name}", unsure[0], what, f"Only doubts: {_checks(chart)}."
-            )
+            yield DataGap("charts", anchor, unsure[0], what, f"Only doubts: {checks}.")
 
 
 def _of_terrain(title: Title) -> Iterator[DataGap]:
@@ -66,14 +61,11 @@ def _of_terrain(title: Title) -> Iterator[DataGap]:
         ("shift", "combat effect", "the column of an attack there"),
     ):
         figures = {kind: getattr(effect, field) for kind, effect in title.terrain.items()}
-        figures = {} if title.terrain_chart else figures
         if lacking := [kind for kind, figure in figures.items() if not figure]:
             what = f"The {name} of {listed(lacking)}"
             yield DataGap("charts", "terrain", "missing", what, f"Unchecked: {checks}.")
-        if unsure := {
-            k: f.provenance for k, f in figures.items() if f and not f.provenance.trusted
-        }:
-            what, state = f"The {name} of {listed(unsure)}", next(iter(unsure.values()))
+        if unsure := [kind for kind, f in figures.items() if f and not f.provenance.trusted]:
+            what, state = f"The {name} of {listed(unsure)}", figures[unsure[0]].provenance
             yield DataGap("charts", "terrain", state, what, f"Only doubts: {checks}.")
 
 
@@ -85,19 +77,13 @@ def _of_units(title: Title) -> Iterator[DataGap]:
     if unsure := [kind.provenance for kind in kinds if not kind.provenance.trusted]:
         what = f"The types of {counted(len(unsure), 'counter')}"
         yield DataGap("counters", "", unsure[0], what, "Only doubts: rules for one type of unit.")
-    shared = title.shared_forces
     named = set[str]()
     for scenario in title.scenarios.values():
         parts = [force.name for force in scenario.wanting if force.name not in named]
-        named.update(shared.intersection(parts))
-        if parts := parts + ["its length"] * (
-            scenario.turns is None and not _added(title, scenario.id)
-        ):
+        named.update(title.shared_forces.intersection(parts))
+        if scenario.turns is None and scenario.id in (title.shipped or title).scenarios:
+            parts.append("its length")
+        if parts:
             what = f"{scenario.name}: {listed(parts, most=4)}"
-            yield DataGap(
-                "scenarios", "", "missing", what, "Unchecked: set-ups, arrivals and the end."
-            )
-
-
-def _added(title: Title, scenario_id: str) -> bool:
-    return scenario_id not in (title.shipped or title).scenarios
+            unchecked = "Unchecked: set-ups, arrivals and the end."
+            yield DataGap("scenarios", "", "missing", what, unchecked)

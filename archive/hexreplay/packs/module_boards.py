@@ -42,9 +42,8 @@ def extract_board(module: Module, like: Grid, any_way: bool = False) -> ModuleBo
         for name in module.map_names
         for panels in _board_choices(module, name)
     }
-    name, panels = max(
-        layouts, key=lambda n: sum(b.width * b.height for b in layouts[n]), default=("", None)
-    )
+    areas = {key: sum(b.width * b.height for b in boards) for key, boards in layouts.items()}
+    name, panels = max(areas, key=areas.__getitem__, default=("", None))
     if not (boards := layouts.get((name, panels))):
         raise UnreadableError(
             "This module has no map that is a PNG, JPEG or GIF picture. Upload a scan instead."
@@ -62,10 +61,9 @@ def extract_board(module: Module, like: Grid, any_way: bool = False) -> ModuleBo
         assert board.picture
         corner = on_sheet(board.x, board.y)
         far = on_sheet(board.x + board.width, board.y + board.height)
+        size = (max(far[0] - corner[0], 1), max(far[1] - corner[1], 1))
         with pictures.open_picture(io.BytesIO(module.picture_data(board.picture))) as image:
-            small = pictures.resize_picture(
-                image, (max(far[0] - corner[0], 1), max(far[1] - corner[1], 1))
-            )
+            small = pictures.resize_picture(image, size)
         sheet.paste(small.rotate(180) if board.reversed else small, corner)
     picture = pictures.encode_jpeg(sheet)
     pace = max(1, round(math.sqrt(width * height / SAMPLES)))

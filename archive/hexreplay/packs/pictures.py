@@ -72,9 +72,8 @@ def convert_picture(file: BinaryIO) -> MapPicture:
         image.draft("RGB", fitted_size(image.size))
         image.load()  # A TIFF is turned upright as it is decoded, and a PNG's notes may come last.
         small = resize_picture(image, fitted_size(image.size))
-        small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(
-            ExifTags.Base.Orientation, 1
-        )
+        orientation = ExifTags.Base.Orientation
+        small.getexif()[orientation] = image.getexif().get(orientation, 1)
         ImageOps.exif_transpose(small, in_place=True)
         return encode_jpeg(small)
 

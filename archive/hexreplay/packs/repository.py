@@ -3,15 +3,18 @@
 import re
 from collections.abc import Callable, Mapping
 
+from msgspec import structs
+
 from hexreplay import resources
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.packs.validation.pack import InvalidPackError, validate_pack
-from hexreplay.store import packs, streams
+from hexreplay.store import packs
 from hexreplay.store.encoding import StreamHead
 from hexreplay.store.event_log import EventLog
 from hexreplay.store.files import FileStore
 from hexreplay.store.packs import StoredPack, pack_key
 from hexreplay.store.records import PackEdited, PackRemoved
+from hexreplay.store.streams import encode_records, now
 from hexreplay.text import without_addresses
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.notation.lines import squashed
@@ -28,9 +31,8 @@ class TitleRepository(Library):
     """Reads titles as a ``Library`` does, and stores every edit of a pack as an event."""
 
     def __init__(self, log: EventLog, files: FileStore) -> None:
-        super().__init__(
-            resources.data_folder("scenarios"), resources.data_folder("seeds") / "packs"
-        )
+        scenarios, seeds = resources.data_folder("scenarios"), resources.data_folder("seeds")
+        super().__init__(scenarios, seeds / "packs")
         self.files = files
         self._log = log
         self._known: Packs = (StreamHead(packs.STREAM), {})
@@ -123,12 +125,9 @@ class TitleRepository(Library):
         if earlier and not earlier.removed:
             what = f"a pack called {quoted(earlier.name)}" if name else "a title of that name"
             raise ConflictError(f"There is already {what}. Choose another name.")
-        cleared = dict.fromkeys(earlier.files if earlier else (), "")
+        files = dict.fromkeys(earlier.files if earlier else (), "") | dict(files)
         version = max(version, earlier.version + 1 if earlier else 1)
-        edit = PackEdited(
-            title_id, name, version, "", summary, cleared | dict(files), streams.now()
-        )
-        return self._write(head, edit, {})
+        return self._write(head, PackEdited(title_id, name, version, "", summary, files, now()), {})
 
     def edit(
         self,
@@ -152,13 +151,12 @@ class TitleRepository(Library):
                     f"{later.version}: {later.summary}). Nothing was saved. Open the page in a "
                     "new tab to see what it holds now."
                 )
-        files = {
-            name: text for name, text in change(pack).items() if text != pack.files.get(name, "")
-        }
+        given = change(pack).items()
+        files = {name: text for name, text in given if text != pack.files.get(name, "")}
         if not files:
             return pack
         version = max(version, pack.version + 1)
-        edit = PackEdited(pack.title, pack.name, version, part, summary, files, streams.now())
+        edit = PackEdited(pack.title, pack.name, version, part, summary, files, now())
         return self._write(head, edit, pack.files)
 
     def replace(
@@ -166,7 +164,7 @@ class TitleRepository(Library):
     ) -> StoredPack:
         """Store a version that has only these files."""
         return self.edit(
-            pack, "", seen, summary, lambda now: dict.fromkeys(now.files, "") | dict(files), version
+            pack, "", seen, summary, lambda old: dict.fromkeys(old.files, "") | dict(files), version
         )
 
     def restore(self, pack: StoredPack, seen: int, version: int) -> StoredPack:
@@ -177,23 +175,18 @@ class TitleRepository(Library):
 
     def remove(self, pack: StoredPack) -> None:
         """Remove a pack. Its history stays, and comes back with any pack that takes its name."""
-        record = PackRemoved(pack.title, pack.name, streams.now())
-        self._log.append(streams.encode_records(self.current()[0], [record]))
+        record = PackRemoved(pack.title, pack.name, now())
+        self._log.append(encode_records(self.current()[0], [record]))
 
     def _write(self, head: StreamHead, edit: PackEdited, before: Files) -> StoredPack:
         files = {name: without_addresses(text) for name, text in edit.files.items()}
-        summary = without_addresses(edit.summary)
-        edit = PackEdited(edit.title, edit.pack, edit.version, edit.part, summary, files, edit.at)
+        edit = structs.replace(edit, summary=without_addresses(edit.summary), files=files)
         after = {name: text for name, text in {**before, **files}.items() if text}
         # An upgrade may have made some old value wrong. That must not block every other edit.
-        old = (
-            {problem.message for problem in validate_pack(self, edit.title, before)}
-            if before
-            else ()
-        )
+        old = {p.message for p in validate_pack(self, edit.title, before)} if before else ()
         if new := [p for p in validate_pack(self, edit.title, after) if p.message not in old]:
             raise InvalidPackError(new)
-        self._log.append(streams.encode_records(head, [edit]))
+        self._log.append(encode_records(head, [edit]))
         return self.stored(edit.title, edit.pack)
 
 

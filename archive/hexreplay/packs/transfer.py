@@ -1,9 +1,10 @@
 """A pack as one file: a zip of its TOML and its picture."""
 
+import dataclasses
 import io
-import os
 import zipfile
-from dataclasses import replace as copy_with
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import IO, BinaryIO
 
@@ -17,7 +18,7 @@ from hexreplay.packs.toml_files import to_files, to_toml
 from hexreplay.packs.validation.pack import InvalidPackError, format_problem, validate_pack
 from hexreplay.schemas.results import PackVersion
 from hexreplay.store.files import content_name
-from hexreplay.store.packs import StoredPack, pack_name
+from hexreplay.store.packs import pack_name
 from hexreplay.text import read_text
 from hexreplay.vassal import container
 from hexreplay_engine.limits import MEGABYTE, Limit
@@ -59,21 +60,28 @@ def export_pack(titles: TitleRepository, title: str, name: str, file: IO[bytes] 
             packed.writestr(info, content, zipfile.ZIP_DEFLATED)
 
 
+@contextmanager
+def _reading(file: str) -> Iterator[None]:
+    """Report what cannot be read in the block as a problem of one of the pack's files."""
+    try:
+        yield
+    except UnreadableError as error:
+        raise InvalidPackError([Problem(file, None, str(error))]) from error
+
+
 def import_pack(
     titles: TitleRepository,
-    file: BinaryIO | Path,
+    file: BinaryIO,
     name: str = "",
     update: bool = False,
     label: str = "The pack",
 ) -> PackVersion:
     """Import a pack's file. ``name`` renames it; ``update`` replaces its namesake."""
-    try:
-        with _opened(file) as packed:
-            manifest, files, picture = _unpacked(titles, packed, name)
-    except UnreadableError as error:
-        raise InvalidPackError([Problem(label, None, str(error))]) from error
+    with _reading(label), _opened(file) as packed:
+        manifest, files, picture = _unpacked(titles, packed, name)
     known = titles.find(manifest.title, manifest.name)
-    if known and (files == known.files or (not update and _has_been(known, files))):
+    earlier = (known.files_at(edit.version) for edit in known.edits) if known else ()
+    if known and (files == known.files or (not update and files in earlier)):
         return PackVersion(known.title, known.name, known.version, False)
     if known and not update:
         what = f"pack called {quoted(known.name)}" if known.name else "title of that name"
@@ -91,18 +99,9 @@ def import_pack(
     return PackVersion(stored.title, stored.name, stored.version, True)
 
 
-def _has_been(pack: StoredPack, files: dict[str, str]) -> bool:
-    return any(pack.files_at(edit.version) == files for edit in pack.edits)
-
-
-def _opened(file: BinaryIO | Path) -> zipfile.ZipFile:
-    if isinstance(file, Path):
-        with file.open("rb") as opened:
-            start = opened.read(4)
-    else:
-        file.seek(0, os.SEEK_SET)
-        start = file.read(4)
-    if start not in container.ZIP_MARKS:
+def _opened(file: BinaryIO) -> zipfile.ZipFile:
+    file.seek(0)
+    if file.read(4) not in container.ZIP_MARKS:
         raise UnreadableError("This is not a pack: choose the zip file that hexreplay exported.")
     return container.open_zip(file)
 
@@ -127,11 +126,9 @@ def _texts(packed: zipfile.ZipFile, entries: dict[str, str]) -> dict[str, str]:
     PACK_TEXT.check(sum(packed.getinfo(entry).file_size for entry in wanted.values()))
     texts = {}
     for name, entry in wanted.items():
-        try:
+        with _reading(name):
             data = container.read_entry(packed, entry, PACK_TEXT)
             texts[name] = read_text(io.BytesIO(data)) if data.strip() else ""
-        except UnreadableError as error:
-            raise InvalidPackError([Problem(name, None, str(error))]) from error
     return texts
 
 
@@ -140,18 +137,15 @@ def _manifest(titles: TitleRepository, text: str) -> PackManifest:
         manifest = packs.decode_toml(MANIFEST, text, PackManifest)
     except packs.PackFormatError as error:
         raise InvalidPackError([format_problem(error, text)]) from error
-    own = manifest.title.startswith(OWN_PREFIX)
-    if manifest.format > FORMAT:
-        cause = "This pack comes from a newer hexreplay. Upgrade to import it."
-    elif not own and manifest.title not in titles.title_ids():
-        cause = str(
-            unknown_word("a title that hexreplay knows", manifest.title, titles.title_ids())
-        )
-    elif not 1 <= manifest.version < 10**9:
-        cause = "Versions are counted from 1."
-    else:
-        return replace(manifest, name="") if own else manifest
-    raise InvalidPackError([Problem(MANIFEST, None, cause)])
+    own, known = manifest.title.startswith(OWN_PREFIX), titles.title_ids()
+    with _reading(MANIFEST):
+        if manifest.format > FORMAT:
+            raise UnreadableError("This pack comes from a newer hexreplay. Upgrade to import it.")
+        if not own and manifest.title not in known:
+            raise unknown_word("a title that hexreplay knows", manifest.title, known)
+        if not 1 <= manifest.version < 10**9:
+            raise UnreadableError("Versions are counted from 1.")
+    return replace(manifest, name="") if own else manifest
 
 
 def _unpacked(
@@ -165,18 +159,16 @@ def _unpacked(
     pack, picture = packs.read_pack(texts), b""
     if name and manifest.title.startswith(OWN_PREFIX):
         manifest = replace(manifest, title=OWN_PREFIX + slug(name))
-        pack = copy_with(pack, title=replace(pack.title, name=name))
+        pack = dataclasses.replace(pack, title=replace(pack.title, name=name))
     elif name:
         manifest = replace(manifest, name=name)
     if pack.map and (scan := pack.map.scan):
         if scan.file not in entries:
             cause = f"Its picture, {quoted(scan.file)}, is not in the pack."
             raise InvalidPackError([Problem(packs.MAP_FILE, None, cause)])
-        try:
+        with _reading(scan.file):
             data = container.read_entry(packed, entries[scan.file], pictures.PICTURE_FILE)
             picture = pictures.convert_picture(io.BytesIO(data)).data
-        except UnreadableError as error:
-            raise InvalidPackError([Problem(scan.file, None, str(error))]) from error
         scan = replace(scan, file=content_name(picture, pictures.SUFFIX))
-        pack = copy_with(pack, map=replace(pack.map, scan=scan))
+        pack = dataclasses.replace(pack, map=replace(pack.map, scan=scan))
     return manifest, to_files(pack), picture

@@ -9,7 +9,7 @@ from flask import current_app, g, request
 from hexreplay.archive import Archive
 from hexreplay.auth.accounts import Account, Accounts
 from hexreplay.errors import NotFoundError, RefusedError
-from hexreplay.packs import value_parsers
+from hexreplay.packs import parsers
 from hexreplay.projections.catalogue.types import GameFilter
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.web.hosting import Site
@@ -62,7 +62,7 @@ def whole_number(name: str) -> int | None:
 def form_number(name: str, least: int = 0, most: int = 999_999) -> int:
     """Read a required number from the form."""
     try:
-        return value_parsers.parse_integer(request.form.get(name, "").strip(), least, most)
+        return parsers.parse_integer(request.form.get(name, "").strip(), least, most)
     except UnreadableError as error:
         raise RefusedError(f"{name.capitalize()}: {error}") from error
 

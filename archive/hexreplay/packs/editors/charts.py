@@ -1,23 +1,20 @@
 """A title's charts and its terrain effects, as sheets built from what the title declares."""
 
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
-from hexreplay.packs import value_parsers
-from hexreplay.packs.editors.sheets import (
-    EditorSheet,
-    SheetCell,
-    SheetInput,
-    heading_cell,
-    value_cell,
-)
+from hexreplay.packs.editors.sheets import Cell, EditorSheet, SheetInput
+from hexreplay.packs.parsers import format_number, parse_cell, parse_cost, parse_shift
 from hexreplay.packs.toml_files import to_toml
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.titledata.charts import NOT_GIVEN, Chart, ChartLayer, SourcedNumber, Terrain
 from hexreplay_engine.titledata.entry_format import EntryFormat
 from hexreplay_engine.titledata.packs import CHARTS_FILE, ChartPart, Pack
 from hexreplay_engine.titledata.titles import Title
+
+_Places = list[tuple[int, int]]
 
 
 def chart_sheets(title: Title) -> list[EditorSheet]:
@@ -29,21 +26,18 @@ def chart_sheets(title: Title) -> list[EditorSheet]:
 def _chart_sheet(title: Title, name: str) -> EditorSheet:
     chart, bare = title.charts[name], (title.shipped or title).charts[name]
 
-    def head(text: str, printed: tuple[str, ...]) -> SheetCell:
-        return heading_cell(text) if text in printed else SheetCell(text)
+    def head(text: str, printed: tuple[str, ...]) -> Cell:
+        return Cell.heading(text) if text in printed else Cell(text)
 
-    def cell(row: str, column: int) -> SheetCell:
+    def cell(row: str, column: int) -> Cell:
         now, was = chart.cell(row, column), bare.cell(row, column)
         supplied = now.value if now and now.provenance is Provenance.SUPPLIED else ""
-        return value_cell(supplied, *(was or ("", None)))
+        return Cell.of_value(supplied, *(was or ("", None)))
 
-    rows = [
-        [heading_cell(chart.row_heading), *(head(each, bare.columns) for each in chart.columns)]
-    ]
-    rows += [
-        [head(row, bare.rows), *(cell(row, at) for at in range(len(chart.columns)))]
-        for row in chart.rows
-    ]
+    columns = (head(each, bare.columns) for each in chart.columns)
+    rows = [[Cell.heading(chart.row_heading), *columns]]
+    for row in chart.rows:
+        rows.append([head(row, bare.rows), *(cell(row, at) for at in range(len(chart.columns)))])
     across = f"Across: {chart.column_heading.lower()}. " if chart.column_heading else ""
     return EditorSheet(
         f"chart-{name}",
@@ -57,12 +51,9 @@ def _chart_sheet(title: Title, name: str) -> EditorSheet:
 
 
 def _headings(
-    typed: SheetInput,
-    printed: tuple[str, ...],
-    valid: EntryFormat | None,
-    places: list[tuple[int, int]],
+    typed: SheetInput, printed: Sequence[str], valid: EntryFormat | None, places: _Places
 ) -> dict[int, str]:
-    """Each heading by its place along its own edge: the printed ones, then those added."""
+    """Return each heading by its place along its edge: the printed ones, then those added."""
     found = dict(enumerate(printed, 1))
     for row, column in places if valid else ():
         if not typed.text(row, column):
@@ -86,8 +77,8 @@ def _chart_changes(name: str, bare: Chart, typed: SheetInput, pack: Pack) -> dic
         for across, column in columns.items():
             was = bare.cell(row, across - 1)
             printed = was and was.provenance is Provenance.PRINTED
-            reader = partial(value_parsers.parse_cell, bare, row, column)
-            cells.append(None if printed else typed.read(down, across, reader))
+            cell = None if printed else typed.read(down, across, parse_cell, bare, row, column)
+            cells.append(cell)
         if any(cells):
             given[row] = " ".join(cell or NOT_GIVEN for cell in cells)
     part = ChartPart(
@@ -95,49 +86,32 @@ def _chart_changes(name: str, bare: Chart, typed: SheetInput, pack: Pack) -> dic
         tuple(columns.values())[len(bare.columns) :],
         (ChartLayer(Provenance.SUPPLIED, given),) if given else (),
     )
-    charts = {
-        n: each for n, each in (pack.charts.charts | {name: part}).items() if each != ChartPart()
-    }
+    charts = pack.charts.charts | {name: part}
+    charts = {name: each for name, each in charts.items() if each != ChartPart()}
     return {CHARTS_FILE: to_toml(replace(pack.charts, charts=charts))}
 
 
-def _figure_entry(now: SourcedNumber | None, was: SourcedNumber | None) -> SheetCell:
-    supplied = (
-        value_parsers.format_number(now.value)
-        if now and now.provenance is Provenance.SUPPLIED
-        else ""
-    )
-    return value_cell(
-        supplied,
-        value_parsers.format_number(was.value) if was else "",
-        was.provenance if was else None,
-    )
+def _figure_cell(now: SourcedNumber | None, was: SourcedNumber | None) -> Cell:
+    supplied = format_number(now.value) if now and now.provenance is Provenance.SUPPLIED else ""
+    known, provenance = (format_number(was.value), was.provenance) if was else ("", None)
+    return Cell.of_value(supplied, known, provenance)
 
 
 def _terrain_sheet(title: Title) -> EditorSheet:
     bare = (title.shipped or title).terrain
-    rows = [list(map(heading_cell, ("Terrain", "Movement points", "Column shifts")))] + [
-        [
-            heading_cell(kind.capitalize()),
-            _figure_entry(now.cost, bare[kind].cost),
-            _figure_entry(now.shift, bare[kind].shift),
-        ]
-        for kind, now in title.terrain.items()
-    ]
+    rows = [list(map(Cell.heading, ("Terrain", "Movement points", "Column shifts")))]
+    for kind, now in title.terrain.items():
+        figures = _figure_cell(now.cost, bare[kind].cost), _figure_cell(now.shift, bare[kind].shift)
+        rows.append([Cell.heading(kind.capitalize()), *figures])
 
     def changes(typed: SheetInput, pack: Pack) -> dict[str, str]:
+        def figure(row: int, column: int, parser: Callable[[str], float]) -> SourcedNumber | None:
+            value = None if rows[row][column].locked else typed.read(row, column, parser)
+            return None if value is None else SourcedNumber(value, Provenance.SUPPLIED)
+
         terrain = {}
         for row, kind in enumerate(bare, 1):
-            figures = (
-                None if rows[row][column].locked else typed.read(row, column, reader)
-                for column, reader in (
-                    (1, value_parsers.parse_cost),
-                    (2, lambda text: value_parsers.parse_integer(text, 0, 20)),
-                )
-            )
-            cost, shift = (
-                None if n is None else SourcedNumber(n, Provenance.SUPPLIED) for n in figures
-            )
+            cost, shift = figure(row, 1, parse_cost), figure(row, 2, parse_shift)
             if cost or shift:
                 terrain[kind] = Terrain(cost, shift)
         return {CHARTS_FILE: to_toml(replace(pack.charts, terrain=terrain))}

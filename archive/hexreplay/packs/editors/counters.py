@@ -1,18 +1,12 @@
 """A title's counters, as a sheet."""
 
 import re
-from functools import partial
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from hexreplay.packs import value_parsers
-from hexreplay.packs.editors.sheets import (
-    EditorSheet,
-    SheetCell,
-    SheetInput,
-    heading_cell,
-    value_cell,
-)
+from hexreplay.packs.editors.sheets import Cell, EditorSheet, SheetInput
+from hexreplay.packs.parsers import parse_counter_value, parse_side, parse_text, parse_unit_type
 from hexreplay.packs.toml_files import to_toml
 from hexreplay.packs.validation.units import may_lack_factors
 from hexreplay_engine.model.provenance import Provenance
@@ -43,19 +37,19 @@ def _texts(title: Title, side: str, key: str, kind: CounterKind) -> list[str]:
     return [side, name, kind.factors_under(key), kind.type, *extra_values(title, kind).values()]
 
 
-def _row(title: Title, side: str, key: str, was: CounterKind) -> list[SheetCell]:
+def _row(title: Title, side: str, key: str, was: CounterKind) -> list[Cell]:
     """Return the row of a counter that the title lists."""
     kind = title.counters[side][key]
     now, before = _texts(title, side, key, kind), _texts(title, side, key, was)
     row = [
-        value_cell(text, known, Provenance.PRINTED) if known else SheetCell(text)
+        Cell.of_value(text, known, Provenance.PRINTED) if known else Cell(text)
         for text, known in zip(now, before, strict=True)
     ]
-    row[SIDE], row[NAME] = heading_cell(side), heading_cell(before[NAME])
+    row[SIDE], row[NAME] = Cell.heading(side), Cell.heading(before[NAME])
     if not before[FACTORS]:
-        row[FACTORS] = value_cell(now[FACTORS], "", None)
+        row[FACTORS] = Cell.of_value(now[FACTORS], "", None)
     supplied = kind.type if kind.provenance is Provenance.SUPPLIED else ""
-    row[TYPE] = value_cell(supplied, was.type, was.provenance if was.type else None)
+    row[TYPE] = Cell.of_value(supplied, was.type, was.provenance if was.type else None)
     return row
 
 
@@ -63,14 +57,11 @@ def counter_sheet(title: Title) -> EditorSheet:
     bare = title.shipped or title
     listed = [(side, key) for side, kinds in bare.counters.items() for key in kinds]
     headings = ("Side", "Name", "Factors", "Type", *map(str.capitalize, _extras(title)))
-    rows = [list(map(heading_cell, headings))]
+    rows = [list(map(Cell.heading, headings))]
     rows += [_row(title, side, key, bare.counters[side][key]) for side, key in listed]
-    rows += [
-        list(map(SheetCell, _texts(title, side, key, kind)))
-        for side, kinds in title.counters.items()
-        for key, kind in kinds.items()
-        if (side, key) not in listed
-    ]
+    for side, kinds in title.counters.items():
+        for key in (key for key in kinds if (side, key) not in listed):
+            rows.append(list(map(Cell, _texts(title, side, key, kinds[key]))))
 
     def changes(typed: SheetInput, pack: Pack) -> dict[str, str]:
         counters: dict[str, dict[str, CounterKind]] = {}
@@ -92,9 +83,7 @@ def counter_sheet(title: Title) -> EditorSheet:
         return {TITLE_FILE: to_toml(replace(pack.title, counters=counters))}
 
     # A counter that is one of a kind is known by its name, whatever factors it is given.
-    named = any(
-        kind.factors is not None for each in bare.counters.values() for kind in each.values()
-    )
+    named = any(bare.counters[side][key].factors is not None for side, key in listed)
     alike = len({tuple(cell.text for cell in row[:TYPE]) for row in rows}) < len(rows)
     factors = title.counter_values.get("factors")
     return EditorSheet(
@@ -111,19 +100,16 @@ def counter_sheet(title: Title) -> EditorSheet:
     )
 
 
-def _kind(
-    title: Title, typed: SheetInput, row: int, shown: list[SheetCell] | None = None
-) -> CounterKind:
+def _kind(title: Title, typed: SheetInput, row: int, shown: Sequence[Cell] = ()) -> CounterKind:
+    """Read a counter's row. ``shown`` are the cells of one that the title lists."""
+
     def value(column: int, name: str) -> str:
         locked = shown and shown[column].locked
-        return "" if locked else typed.read(row, column, partial(_value, title, name)) or ""
+        return "" if locked else typed.read(row, column, _value, title, name) or ""
 
     extras = {name: value(column, name) for column, name in enumerate(_extras(title), TYPE + 1)}
-    kind = None
-    if not (shown and shown[TYPE].locked):
-        kind = typed.read(
-            row, TYPE, partial(value_parsers.parse_unit_type, title), not (shown or title.own)
-        )
+    read = typed.read if shown or title.own else typed.require
+    kind = None if shown and shown[TYPE].locked else read(row, TYPE, parse_unit_type, title)
     return CounterKind(
         kind or "",
         Provenance.SUPPLIED,
@@ -134,16 +120,14 @@ def _kind(
     )
 
 
-def _value(title: Title, name: str, text: str) -> str:
+def _value(text: str, title: Title, name: str) -> str:
     parts = re.split(r"\s*[,;]\s*", text) if name == "reduced" else [text]
-    return ", ".join(value_parsers.parse_counter_value(title, name, part) for part in parts)
+    return ", ".join(parse_counter_value(part, title, name) for part in parts)
 
 
 def _added(title: Title, typed: SheetInput, row: int) -> tuple[str, str, CounterKind] | None:
-    side = typed.read(row, SIDE, partial(value_parsers.parse_side, title), needed=True)
-    name = typed.read(
-        row, NAME, lambda text: value_parsers.parse_text(text, "the counter a name", 40)
-    )
+    side = typed.require(row, SIDE, parse_side, title)
+    name = typed.read(row, NAME, parse_text, "the counter a name", 40)
     kind = _kind(title, typed, row)
     if not typed.text(row, FACTORS) and not (typed.text(row, NAME) and may_lack_factors(title)):
         either = ", or its name" if may_lack_factors(title) else ""

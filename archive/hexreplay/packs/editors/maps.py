@@ -24,13 +24,12 @@ def editor_data(title: Title) -> dict[str, Any]:
     def brush(kind: str) -> dict[str, Any]:
         effect, fill = title.terrain[kind], terrain.fill_of(kind)
         shape = "route" if effect.route else "hexside" if effect.hexside else "hex"
-        strokes = terrain.strokes_of(kind)
         return {
             "kind": kind,
             "shape": shape,
             "colour": fill.colour,
             "textured": bool(fill.texture),
-            "strokes": strokes,
+            "strokes": terrain.strokes_of(kind),
         }
 
     return {
@@ -46,6 +45,6 @@ def save_map(titles: TitleRepository, pack: StoredPack, seen: int, given: Map) -
     title = titles.title(pack.title, pack.name)
     vouched = given.provenance.trusted
     game_map = replace(given, note="" if title.own else VOUCHED if vouched else DRAFT)
-    summary = "Map" if vouched == title.map.provenance.trusted else "Map, no longer vouched for"
-    summary = "Map, vouched for" if vouched and summary != "Map" else summary
+    news = "Map, vouched for" if vouched else "Map, no longer vouched for"
+    summary = "Map" if vouched == title.map.provenance.trusted else news
     return titles.edit(pack, "map", seen, summary, lambda _: {MAP_FILE: to_toml(game_map)})

@@ -17,6 +17,8 @@ from hexreplay_engine.problems import quoted
 from hexreplay_engine.titledata.scenarios import Scenario
 from hexreplay_engine.titledata.titles import Title, slug
 
+_Rows = Sequence[Sequence[str]]
+
 
 def find_sheet(titles: TitleRepository, pack: StoredPack, part: str) -> EditorSheet:
     title = titles.title(pack.title, pack.name)
@@ -29,9 +31,7 @@ def find_sheet(titles: TitleRepository, pack: StoredPack, part: str) -> EditorSh
     return sheet
 
 
-def check_sheet(
-    sheet: EditorSheet, pack: StoredPack, rows: Sequence[Sequence[str]]
-) -> list[CellError]:
+def check_sheet(sheet: EditorSheet, pack: StoredPack, rows: _Rows) -> list[CellError]:
     """Return what is wrong with the cells typed into a sheet, without saving it."""
     typed = SheetInput(rows)
     sheet.changes(typed, pack.data)
@@ -39,11 +39,7 @@ def check_sheet(
 
 
 def save_sheet(
-    titles: TitleRepository,
-    pack: StoredPack,
-    sheet: EditorSheet,
-    seen: int,
-    rows: Sequence[Sequence[str]],
+    titles: TitleRepository, pack: StoredPack, sheet: EditorSheet, seen: int, rows: _Rows
 ) -> StoredPack:
     def change(now: StoredPack) -> dict[str, str]:
         typed = SheetInput(rows)
@@ -55,7 +51,7 @@ def save_sheet(
     return titles.edit(pack, sheet.part, seen, sheet.name, change)
 
 
-def new_scenario(title: Title, name: str, first: str = "") -> Scenario:
+def new_scenario(title: Title, name: str) -> Scenario:
     name = " ".join(name.split())
     if not slug(name):
         raise RefusedError("Give the scenario a name.")
@@ -63,19 +59,14 @@ def new_scenario(title: Title, name: str, first: str = "") -> Scenario:
         raise RefusedError(
             f"There is already a scenario called {quoted(name)}. Choose another name."
         )
-    return Scenario(slug(name), name, first or title.sides[0], provenance=Provenance.SUPPLIED)
+    return Scenario(slug(name), name, title.sides[0], provenance=Provenance.SUPPLIED)
 
 
 def inherit_rules(title: Title, scenario: Scenario, source: Scenario) -> Scenario:
     """Return a scenario with the first player, length, air points and special rules of another."""
     printed = source.id in (title.shipped or title).scenarios
-    return replace(
-        scenario,
-        first=source.first,
-        turns=source.turns or None,
-        air=source.air,
-        based_on=source.id if printed else source.based_on,
-    )
+    based_on, turns = source.id if printed else source.based_on, source.turns or None
+    return replace(scenario, first=source.first, turns=turns, air=source.air, based_on=based_on)
 
 
 def add_scenario(
@@ -84,14 +75,11 @@ def add_scenario(
     title = titles.title(pack.title, pack.name)
     scenario = new_scenario(title, name)
     if source := title.scenarios.get(copy_of):
-        forces = (
-            replace(f, name="", open=False, provenance=None) for f in source.forces if f.units
-        )
-        scenario = replace(inherit_rules(title, scenario, source), forces=tuple(forces))
-    summary = f"Added the scenario {scenario.name}"
-    titles.edit(
-        pack, f"scenario-{scenario.id}", pack.version, summary, lambda _: scenario_files(scenario)
-    )
+        forces = (f for f in source.forces if f.units)
+        copies = tuple(replace(f, name="", open=False, provenance=None) for f in forces)
+        scenario = replace(inherit_rules(title, scenario, source), forces=copies)
+    summary, files = f"Added the scenario {scenario.name}", scenario_files(scenario)
+    titles.edit(pack, f"scenario-{scenario.id}", pack.version, summary, lambda _: files)
     return scenario
 
 

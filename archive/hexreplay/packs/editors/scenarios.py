@@ -1,19 +1,12 @@
 """A scenario as two sheets: its particulars, and its set-up and reinforcements."""
 
 import re
-from functools import partial
 from typing import get_args
 
 from msgspec.structs import replace
 
-from hexreplay.packs import value_parsers
-from hexreplay.packs.editors.sheets import (
-    EditorSheet,
-    SheetCell,
-    SheetInput,
-    heading_cell,
-    value_cell,
-)
+from hexreplay.packs.editors.sheets import Cell, EditorSheet, SheetInput
+from hexreplay.packs.parsers import parse_choice, parse_hex, parse_integer, parse_side, parse_text
 from hexreplay.packs.toml_files import scenario_files
 from hexreplay.packs.validation.units import LAST_TURN, regions_of
 from hexreplay_engine import limits
@@ -46,11 +39,12 @@ def scenario_sheets(title: Title, pack: Pack, scenario_id: str) -> list[EditorSh
     return sheets
 
 
+def _items(text: str) -> list[str]:
+    return re.split(r"[\s,;]+", text.strip(",; "))
+
+
 def _points(text: str) -> tuple[int, ...]:
-    return tuple(
-        value_parsers.parse_integer(each, 0, 999)
-        for each in re.split(r"[\s,;]+", text.strip(",; "))
-    )
+    return tuple(parse_integer(each, 0, 999) for each in _items(text))
 
 
 def _particulars(title: Title, given: Scenario, printed: Scenario | None) -> EditorSheet:
@@ -59,39 +53,29 @@ def _particulars(title: Title, given: Scenario, printed: Scenario | None) -> Edi
     first = scenario.first if scenario.first_is_known else "See the charts"
     texts = {"Name": scenario.name, "Summary": scenario.summary, "Moves first": first}
     cells = {
-        k: value_cell("", v, Provenance.PRINTED) if printed else SheetCell(v)
-        for k, v in texts.items()
+        name: Cell.of_value("", text, Provenance.PRINTED) if printed else Cell(text)
+        for name, text in texts.items()
     }
-    cells["Turns"] = SheetCell(str(given.turns or ""), provenance="missing" if printed else "")
+    cells["Turns"] = Cell(str(given.turns or ""), provenance="missing" if printed else "")
     for side in flying:
-        cells[f"{side} air points, turn by turn"] = SheetCell(
-            " ".join(map(str, scenario.air.get(side, ())))
-        )
+        points = " ".join(map(str, scenario.air.get(side, ())))
+        cells[f"{side} air points, turn by turn"] = Cell(points)
 
     def changes(typed: SheetInput, pack: Pack) -> dict[str, str]:
-        now = supplied_scenario(title, pack, given.id)
-        now = replace(
-            now,
-            turns=typed.read(4, 1, lambda text: value_parsers.parse_integer(text, 1, LAST_TURN)),
-        )
+        turns = typed.read(4, 1, parse_integer, 1, LAST_TURN)
+        now = replace(supplied_scenario(title, pack, given.id), turns=turns)
         if not printed:
             now = replace(
                 now,
-                name=typed.read(1, 1, lambda text: value_parsers.parse_text(text, "a name"), True)
-                or "",
-                summary=typed.read(
-                    2, 1, lambda text: value_parsers.parse_text(text, "a summary", 400)
-                )
-                or "",
-                first=typed.read(3, 1, partial(value_parsers.parse_side, title), True) or "",
+                name=typed.require(1, 1, parse_text, "a name") or "",
+                summary=typed.read(2, 1, parse_text, "a summary", 400) or "",
+                first=typed.require(3, 1, parse_side, title) or "",
                 air={side: typed.read(at, 1, _points) or () for at, side in enumerate(flying, 5)},
             )
         return scenario_files(now)
 
-    rows = [
-        [heading_cell("Item"), heading_cell("Value")],
-        *([heading_cell(k), v] for k, v in cells.items()),
-    ]
+    rows = [[Cell.heading("Item"), Cell.heading("Value")]]
+    rows += [[Cell.heading(name), cell] for name, cell in cells.items()]
     return EditorSheet(f"scenario-{given.id}", f"Particulars of {scenario.name}", rows, changes)
 
 
@@ -134,7 +118,7 @@ def _forces(title: Title, given: Scenario, printed: Scenario | None) -> EditorSh
     return EditorSheet(
         f"forces-{given.id}",
         f"Forces of {title.scenarios[given.id].name}",
-        [list(map(heading_cell, headings)), *(list(map(SheetCell, cells)) for cells, _ in earlier)],
+        [list(map(Cell.heading, headings)), *(list(map(Cell, cells)) for cells, _ in earlier)],
         changes,
         keys=0,
         more_rows=True,
@@ -145,54 +129,42 @@ def _forces(title: Title, given: Scenario, printed: Scenario | None) -> EditorSh
     )
 
 
-def _area(title: Title, text: str) -> Area:
+def _area(text: str, title: Title) -> Area:
     if text[:1].isdecimal():
-        labels = re.split(r"[\s,;]+", text.strip(",; "))
-        return Area(
-            hexes=" ".join(value_parsers.parse_hex(title.map.grid, label) for label in labels)
-        )
+        return Area(hexes=" ".join(parse_hex(label, title.map.grid) for label in _items(text)))
     edges = {f"{edge} edge": Area(edge=edge) for edge in get_args(Edge)}
     areas = edges | {name: Area(region=name) for name in regions_of(title)}
-    return areas[value_parsers.parse_choice(text, "a hex, a region or an edge", areas)]
+    return areas[parse_choice(text, "a hex, a region or an edge", areas)]
 
 
-def _counter(title: Title, side: str, text: str) -> str:
+def _counter(text: str, title: Title, side: str) -> str:
+    if not text:
+        raise UnreadableError("Give the counter's factors or its name.")
     for key in title.counters[side]:
         if "".join(key.casefold().split()) == "".join(text.casefold().split()):
             return key
-    raise UnreadableError(
-        f"There is no {side} counter {quoted(text)}. Check it, or add it under Counters."
-        if text
-        else "Give the counter's factors or its name."
-    )
+    advice = "Check it, or add it under Counters."
+    raise UnreadableError(f"There is no {side} counter {quoted(text)}. {advice}")
 
 
 def _force(title: Title, typed: SheetInput, row: int, parts: dict[str, Force]) -> Force | None:
-    if not (side := typed.read(row, SIDE, partial(value_parsers.parse_side, title), needed=True)):
+    if not (side := typed.require(row, SIDE, parse_side, title)):
         return None
-    key = typed.read(row, COUNTER, partial(_counter, title, side), needed=True)
-    count = typed.read(
-        row, COUNT, lambda text: value_parsers.parse_integer(text, 1, limits.PIECES.most)
-    )
-    area = typed.read(row, WHERE, partial(_area, title)) or Area()
-    turn = typed.read(row, TURN, lambda text: value_parsers.parse_integer(text, 0, LAST_TURN)) or 0
-    name = ""
-    if parts:
-        theirs = [each for each, force in parts.items() if force.side == side]
-        name = theirs[0] if len(theirs) == 1 and not typed.text(row, PART) else ""
+    key = typed.require(row, COUNTER, _counter, title, side)
+    count = typed.read(row, COUNT, parse_integer, 1, limits.PIECES.most)
+    area = typed.read(row, WHERE, _area, title) or Area()
+    turn = typed.read(row, TURN, parse_integer, 0, LAST_TURN) or 0
+    theirs = [name for name, force in parts.items() if force.side == side]
+    name = theirs[0] if len(theirs) == 1 and not typed.text(row, PART) else ""
+    if parts and not name:
         kind = f"a {side} force that the rulebook leaves open"
-        name = (
-            name
-            or typed.read(row, PART, lambda t: value_parsers.parse_choice(t, kind, theirs), True)
-            or ""
-        )
+        name = typed.require(row, PART, parse_choice, kind, theirs) or ""
     if not key:
         return None
     hexes = area.hexes.split()
     if hexes and not (turn or (name and parts[name].turn)) and count in (None, len(hexes)):
         return Force(side, units={key: area.hexes}, name=name)
     where = f"at {listed(hexes, 'or')}" if hexes else "anywhere"
-    where = (
-        f"on the {area.edge} edge" if area.edge else f"in {area.region}" if area.region else where
-    )
+    if area.edge or area.region:
+        where = f"on the {area.edge} edge" if area.edge else f"in {area.region}"
     return Force(side, units={key: count or 1}, turn=turn, areas=(area,), where=where, name=name)

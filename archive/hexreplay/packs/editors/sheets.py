@@ -2,9 +2,10 @@
 
 import csv
 import io
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from itertools import islice
+from typing import Any, Self, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -18,9 +19,11 @@ MOST_ROWS = 5000
 MOST_COLUMNS = 120
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—−", "-"))
 _T = TypeVar("_T")
+_Rows = list[tuple[int, list[str]]]
+"""The rows of a CSV file, each with its line."""
 
 
-class SheetCell(Struct, frozen=True, omit_defaults=True):
+class Cell(Struct, frozen=True, omit_defaults=True):
     value: str = ""
     """What the owner has supplied."""
     known: str = ""
@@ -33,17 +36,17 @@ class SheetCell(Struct, frozen=True, omit_defaults=True):
     def text(self) -> str:
         return self.known if self.locked else self.value
 
+    @classmethod
+    def heading(cls, text: str) -> Self:
+        """Return a locked cell that names a row or a column."""
+        return cls(known=text, locked=True)
 
-def heading_cell(text: str) -> SheetCell:
-    """Return a locked cell that names a row or a column."""
-    return SheetCell(known=text, locked=True)
-
-
-def value_cell(supplied: str, known: str, provenance: Provenance | None) -> SheetCell:
-    """Return a cell for a value, which is locked if the rulebook prints it."""
-    if provenance is Provenance.PRINTED:
-        return SheetCell(known=known, provenance=provenance, locked=True)
-    return SheetCell(supplied, known, provenance or "missing")
+    @classmethod
+    def of_value(cls, supplied: str, known: str, provenance: Provenance | None) -> Self:
+        """Return a cell for a value, which is locked if the rulebook prints it."""
+        if provenance is Provenance.PRINTED:
+            return cls(known=known, provenance=provenance, locked=True)
+        return cls(supplied, known, provenance or "missing")
 
 
 class CellError(Struct, frozen=True, order=True):
@@ -72,13 +75,14 @@ class SheetInput:
     def refuse(self, row: int, column: int, message: str) -> None:
         self.refusals.append(CellError(row, column, message))
 
-    def read(
-        self, row: int, column: int, reader: Callable[[str], _T], needed: bool = False
-    ) -> _T | None:
-        """Parse a cell. None if it is empty, or is refused."""
-        text = self.text(row, column)
+    def read(self, row: int, column: int, parser: Callable[..., _T], *args: object) -> _T | None:
+        """Return ``parser(text, *args)`` for a cell. None if it is empty, or is refused."""
+        return self.require(row, column, parser, *args) if self.text(row, column) else None
+
+    def require(self, row: int, column: int, parser: Callable[..., _T], *args: object) -> _T | None:
+        """Read a cell even if it is empty, so that the parser can say what belongs there."""
         try:
-            return reader(text) if text or needed else None
+            return parser(self.text(row, column), *args)
         except UnreadableError as error:
             self.refuse(row, column, str(error))
             return None
@@ -90,7 +94,7 @@ class EditorSheet:
 
     part: str
     name: str
-    rows: list[list[SheetCell]]
+    rows: list[list[Cell]]
     """The first holds the headings."""
     changes: Callable[[SheetInput, Pack], Mapping[str, str]]
     """The pack's files as they would be with what was typed."""
@@ -124,43 +128,45 @@ def _key(text: str) -> str:
     return "".join(text.casefold().translate(_DASHES).split()).removeprefix("+").removesuffix(".0")
 
 
-def _parse_csv(text: str, is_heading: Callable[[str], bool] | None) -> list[tuple[int, list[str]]]:
-    """From the row of headings on, each row with its line, by whichever separator fits best."""
-    best: tuple[int, list[tuple[int, list[str]]]] = (0, [])
+def _readings(text: str) -> Iterator[_Rows]:
+    """Yield a CSV file's rows that are not blank, as each likely separator would split them."""
     for separator in ",;\t|":
-        reader = csv.reader(
-            io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=True
-        )
+        file = io.StringIO(text, newline=None)
+        reader = csv.reader(file, delimiter=separator, skipinitialspace=True)
         try:
-            rows = [
-                (reader.line_num, [cell.strip().removeprefix("'") for cell in row])
-                for row in reader
-                if any(map(str.strip, row))
-            ]
+            rows = [(reader.line_num, row) for row in reader if any(map(str.strip, row))]
         except csv.Error as error:
             raise UnreadableError(f"Line {reader.line_num} cannot be read: {error}.") from error
-        for at, (_, row) in enumerate(rows[:20]):
-            names = set(row) - {""}
-            fit = (
-                sum(map(is_heading, names)) * (len(row) > 1)
-                if is_heading
-                else len(row) * (len(names) > 1 or not row[0])
-            )
-            if fit and not is_heading:
-                best = max(best, (fit, rows[at:]))
-                break
-            best = (fit, rows[at:]) if fit > best[0] else best
-    return best[1]
+        yield [(line, [cell.strip().removeprefix("'") for cell in row]) for line, row in rows]
+
+
+def _from_known_headings(text: str, keys: set[str]) -> _Rows:
+    """Return a file's rows from the one that has the most of a sheet's headings."""
+
+    def fit(rows: _Rows) -> int:
+        return sum(_key(name) in keys for name in set(rows[0][1]) - {""}) * (len(rows[0][1]) > 1)
+
+    starts = (rows[at:] for rows in _readings(text) for at in range(min(len(rows), 20)))
+    return max(filter(fit, starts), key=fit, default=[])
+
+
+def _from_any_headings(text: str) -> _Rows:
+    """Return a file's rows from the first that has several cells, split to give the most."""
+    starts = []
+    for rows in _readings(text):
+        wide = (n for n, (_, row) in enumerate(rows[:20]) if len({*row} - {""}) > 1 or not row[0])
+        starts += [rows[at:] for at in islice(wide, 1)]
+    return max(starts, key=lambda rows: (len(rows[0][1]), rows), default=[])
 
 
 def merge_csv(sheet: EditorSheet, text: str) -> list[list[str]]:
     """Return a sheet's cells with a CSV file's laid over them. Rows and columns go by name."""
     cells = [[each.text for each in row] for row in sheet.rows]
     keys = set(map(_key, cells[0]))
-    rows = _parse_csv(text, lambda name: _key(name) in keys)
+    rows = _from_known_headings(text, keys)
     # Where all the headings are the owner's to give, they are the first row of several cells.
     if sheet.more_columns and not (rows and len(keys) > 1):
-        rows = _parse_csv(text, None)
+        rows = _from_any_headings(text)
     if not rows:
         names = listed(filter(None, cells[0]))
         raise UnreadableError(f"The file needs a row of headings{names and ': '}{names}.")
@@ -199,6 +205,7 @@ def merge_csv(sheet: EditorSheet, text: str) -> list[list[str]]:
 def _column(
     sheet: EditorSheet, cells: list[list[str]], line: int, at: int, name: str
 ) -> int | None:
+    """Return the sheet's column for a file's heading, adding one if the sheet allows it."""
     keys = list(map(_key, cells[0]))
     if name and _key(name) in keys:
         return keys.index(_key(name))

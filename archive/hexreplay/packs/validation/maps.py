@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from hexreplay.packs import value_parsers
-from hexreplay.packs.validation.problems import FileProblems
+from hexreplay.packs import parsers
+from hexreplay.packs.validation.problems import FileProblems, check_spelling
 from hexreplay_engine.model.hexes import Grid, Hex
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.problems import UnreadableError, listed, quoted
@@ -20,7 +20,7 @@ def check_hexes(problems: FileProblems, grid: Grid, labels: str) -> bool:
     strays = [label for label in labels.split() if label not in grid.neighbours]
     for label in strays[:3]:
         with problems.at(label):
-            problems.same(label, value_parsers.parse_hex(grid, label))
+            check_spelling(label, parsers.parse_hex, grid)
     return not strays
 
 
@@ -33,11 +33,10 @@ def _check_touching(problems: FileProblems, grid: Grid, labels: list[Hex], near:
 
 def check_map(problems: FileProblems, title: Title, given: Map) -> None:
     grid = given.grid
-    for key, provenance, other in (
-        ("provenance", given.provenance, Provenance.SCHEMATIC),
-        ("stagger_provenance", given.stagger_provenance, Provenance.INFERRED),
-    ):
-        problems.known(provenance, f"a {key} for a pack's map", (Provenance.SUPPLIED, other), key)
+    unsure = {"provenance": Provenance.SCHEMATIC, "stagger_provenance": Provenance.INFERRED}
+    for key, other in unsure.items():
+        choices = (Provenance.SUPPLIED, other)
+        problems.known(getattr(given, key), f"a {key} for a pack's map", choices, key)
     if not title.own:
         _check_against_title(problems, title, given)
     _check_terrain(problems, title, given)
@@ -55,7 +54,7 @@ def check_map(problems: FileProblems, title: Title, given: Map) -> None:
     problems.require(len(named) <= MOST_NAMES, f"A map can bear up to {MOST_NAMES:,} names.")
     for name, labels in named[:MOST_NAMES]:
         with problems.at(name):
-            value_parsers.parse_text(name, "each place a name")
+            parsers.parse_text(name, "each place a name")
         check_hexes(problems.after(name), grid, labels)
     for name in given.regions:
         problems.require(name not in title.terrain, f"{name} is terrain, not a region.", name)
@@ -71,15 +70,13 @@ def _check_terrain(problems: FileProblems, title: Title, given: Map) -> None:
     for kind, places in given.terrain.items():
         if not problems.known(kind, f"a kind of terrain in {title.name}", title.terrain):
             continue
-        here, hexside = problems.after(kind), title.terrain[kind].hexside
+        here, effect = problems.after(kind), title.terrain[kind]
         for where in places.split():
             labels = where.split("/")
-            if len(labels) != 1 + hexside or not all(labels):
-                form = "hexsides, such as 1011/1012" if hexside else "hexes, such as 1011"
+            if len(labels) != 1 + effect.hexside or not all(labels):
+                form = "hexsides, such as 1011/1012" if effect.hexside else "hexes, such as 1011"
                 here.add(f"{kind.capitalize()} lies in {form}, not in {quoted(where)}.", where)
-            elif painted.setdefault(where, kind) != kind and not (
-                hexside or title.terrain[kind].mixes
-            ):
+            elif painted.setdefault(where, kind) != kind and not (effect.hexside or effect.mixes):
                 here.add(f"{where} is both {painted[where]} and {kind}. Keep one.", where)
             else:
                 _check_touching(here, given.grid, labels, where)
@@ -98,19 +95,15 @@ def _check_against_title(problems: FileProblems, title: Title, given: Map) -> No
     if (grid.labels, grid.first_number) != (known.grid.labels, known.grid.first_number):
         problems.add(f"The hexes of {title.name} are not numbered in that way.", "grid")
     elif beyond := sorted(set(_named_hexes(title)) - set(grid.hexes)):
-        problems.add(
-            f"The map cannot end at {grid.hexes[-1]}: the rulebook names {listed(beyond, most=4)}.",
-            "columns",
-        )
+        names = f"the rulebook names {listed(beyond, most=4)}"
+        problems.add(f"The map cannot end at {grid.hexes[-1]}: {names}.", "columns")
     if given.provenance.trusted:
         roads = {route.name for route in given.routes}
         lacking = [name for name in known.regions if not given.regions.get(name, "").split()]
         lacking += [f"the road {r.name}" for r in known.routes if r.name and r.name not in roads]
-        problems.require(
-            not lacking,
-            f"The rules need to know {listed(lacking)}. Paint that before you vouch for the map.",
-            "provenance",
-        )
+        advice = "Paint that before you vouch for the map."
+        if lacking:
+            problems.add(f"The rules need to know {listed(lacking)}. {advice}", "provenance")
 
 
 def _check_scan(problems: FileProblems, grid: Grid, scan: Scan) -> None:
@@ -118,7 +111,7 @@ def _check_scan(problems: FileProblems, grid: Grid, scan: Scan) -> None:
         return
     with problems.at("pins"):
         for pin in scan.pins:
-            problems.same(pin.hex, value_parsers.parse_hex(grid, pin.hex))
+            check_spelling(pin.hex, parsers.parse_hex, grid)
             if not (0 <= pin.x <= scan.width < 10**6 and 0 <= pin.y <= scan.height < 10**6):
                 raise UnreadableError(f"{pin.hex} is marked outside the picture.")
         scan.onto(grid)

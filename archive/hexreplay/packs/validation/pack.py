@@ -2,16 +2,15 @@
 
 import re
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import fields
 
 from hexreplay.errors import RefusedError
-from hexreplay.packs import value_parsers
+from hexreplay.packs import parsers
 from hexreplay.packs.validation.maps import check_map
-from hexreplay.packs.validation.problems import FileProblems
+from hexreplay.packs.validation.problems import FileProblems, check_printed, check_spelling
 from hexreplay.packs.validation.units import check_counters, check_scenario
 from hexreplay_engine.model.hexes import Grid
-from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.problems import Problem, counted, quoted
 from hexreplay_engine.titledata import packs
@@ -84,32 +83,22 @@ def format_problem(error: packs.PackFormatError, text: str) -> Problem:
 def _check_grid(problems: FileProblems, grid: Grid, text: str) -> None:
     for key in tomllib.loads(text)["grid"]:
         with problems.at(key):
-            value_parsers.parse_choice(
-                key, "a setting of the grid", (each.name for each in fields(Grid))
-            )
+            parsers.parse_choice(key, "a setting of the grid", (each.name for each in fields(Grid)))
     for key, count in (("columns", grid.columns), ("rows", grid.rows)):
         problems.require(2 <= count <= 99, f"A map has from 2 to 99 {key}, not {count}.", key)
-
-
-def _repeated(names: tuple[str, ...]) -> Iterator[str]:
-    seen = [squashed(name) for name in names]
-    return (name for at, name in enumerate(names) if seen[at] in seen[:at])
 
 
 def _check_own(
     problems: FileProblems, titles: Library, title_id: str, part: packs.TitlePart
 ) -> None:
     with problems.at("name"):
-        value_parsers.parse_text(part.name, "the title a name")
+        parsers.parse_text(part.name, "the title a name")
     others = [titles.title(each).name for each in titles.title_ids() if each != title_id]
-    problems.require(
-        title_id in titles.title_ids() or squashed(part.name) not in map(squashed, others),
-        f"There is already a title called {quoted(part.name)}. Choose another name.",
-        "name",
-    )
-    problems.require(
-        title_id == OWN_PREFIX + slug(part.name), "The name is not that of the title's id.", "name"
-    )
+    if title_id not in titles.title_ids() and squashed(part.name) in map(squashed, others):
+        message = f"There is already a title called {quoted(part.name)}. Choose another name."
+        problems.add(message, "name")
+    if title_id != OWN_PREFIX + slug(part.name):
+        problems.add("The name is not that of the title's id.", "name")
     problems.require(2 <= len(part.sides) <= len(COLOURS), "Give from 2 to 8 sides.", "sides")
     problems.require(1 <= len(part.phases) <= 30, "Give from 1 to 30 phases.", "phases")
     problems.require(len(part.opening_phases) <= 30, "Give up to 30 opening phases.", "opening")
@@ -125,8 +114,9 @@ def _check_own(
         for name in names[:100]:
             fits = len(name) <= 30 and re.fullmatch(pattern, name)
             problems.require(fits, f"{quoted(name)} cannot be {what}.", name)
-        for name in _repeated(names[:100]):
-            problems.add(f"{quoted(name)} is given twice.", name)
+        seen = [squashed(name) for name in names[:100]]
+        for at, name in enumerate(names[:100]):
+            problems.require(seen[at] not in seen[:at], f"{quoted(name)} is given twice.", name)
     for name in (*part.sides, *part.opening_phases, *part.results):
         message = f"{quoted(name)} means something else in a log. Choose another word."
         problems.require(name.lower().partition(" ")[0] not in _RESERVED_WORDS, message, name)
@@ -153,11 +143,11 @@ def _check_chart(problems: FileProblems, chart: Chart, given: packs.ChartPart) -
         problems.require(len(added) <= MOST_HEADINGS, f"Give up to {MOST_HEADINGS} {what}s.")
         for heading in added[:MOST_HEADINGS]:
             problems.require(valid, f"The {chart.name} can have no further {what}s.", heading)
-            problems.require(
-                every.count(heading) == 1, f"The {what} {heading} comes twice.", heading
-            )
-            with problems.at(heading):
-                problems.same(heading, valid.read(heading) if valid else heading)
+            if every.count(heading) > 1:
+                problems.add(f"The {what} {heading} comes twice.", heading)
+            if valid:
+                with problems.at(heading):
+                    check_spelling(heading, valid.read)
     for layer in given.layers:
         problems.supplied(layer.provenance)
         for row, text in layer.rows.items():
@@ -165,34 +155,23 @@ def _check_chart(problems: FileProblems, chart: Chart, given: packs.ChartPart) -
             if not problems.known(row, f"a row of the {chart.name}", rows, text):
                 continue
             if len(cells) > len(columns):
-                problems.add(
-                    f"Row {row} of the {chart.name} has {counted(len(cells), 'cell')}, and the "
-                    f"table has {counted(len(columns), 'column')}.",
-                    text,
-                )
+                has = f"Row {row} of the {chart.name} has {counted(len(cells), 'cell')}"
+                problems.add(f"{has}, and the table has {counted(len(columns), 'column')}.", text)
             for at, (column, value) in enumerate(zip(columns, cells, strict=False)):
                 with problems.at(text, f"{chart.name}, row {row}, column {column}: "):
                     if value != NOT_GIVEN:
-                        problems.same(value, value_parsers.parse_cell(chart, row, column, value))
-                        problems.check_printed(value, *(chart.cell(row, at) or ("", None)))
+                        check_spelling(value, parsers.parse_cell, chart, row, column)
+                        check_printed(value, *(chart.cell(row, at) or ("", None)))
 
 
 def _check_terrain(problems: FileProblems, title: Title, kind: str, given: Terrain) -> None:
-    known = title.terrain[kind]
     with problems.at(kind):
-        value_parsers.parse_text(kind, "each kind of terrain a name", 30)
+        parsers.parse_text(kind, "each kind of terrain a name", 30)
     problems.require(given.hexside or not given.route, f"{kind} is a route, so it needs hexside.")
-    for name, figure, was in (
-        ("cost", given.cost, known.cost),
-        ("shift", given.shift, known.shift),
-    ):
-        if not figure:
-            continue
-        problems.supplied(figure.provenance)
-        text = value_parsers.format_number(figure.value)
-        with problems.at(name, f"The {name} of {kind}: "):
-            value_parsers.parse_cost(text) if name == "cost" else value_parsers.parse_integer(
-                text, 0, 20
-            )
-            if was and was.provenance is Provenance.PRINTED:
-                problems.check_printed(text, value_parsers.format_number(was.value), was.provenance)
+    for name, parser in (("cost", parsers.parse_cost), ("shift", parsers.parse_shift)):
+        if figure := getattr(given, name):
+            problems.supplied(figure.provenance)
+            with problems.at(name, f"The {name} of {kind}: "):
+                parser(text := parsers.format_number(figure.value))
+                if was := getattr(title.terrain[kind], name):
+                    check_printed(text, parsers.format_number(was.value), was.provenance)

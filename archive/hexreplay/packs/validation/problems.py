@@ -1,6 +1,6 @@
 """Gathers the problems of one file of a pack, each with the line that it is on."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 from hexreplay_engine.model.provenance import Provenance
@@ -27,11 +27,10 @@ class FileProblems:
             line = self._text.count("\n", 0, at) + 1 if at >= 0 else None
             self._found.append(Problem(self._file, line, message))
 
-    def require(self, holds: object, message: str, near: str = "") -> bool:
-        """Add a problem unless a condition holds, and return whether it does."""
+    def require(self, holds: object, message: str, near: str = "") -> None:
+        """Add a problem unless a condition holds."""
         if not holds:
             self.add(message, near)
-        return bool(holds)
 
     def known(self, word: str, kind: str, choices: Collection[str], near: str = "") -> bool:
         """Check that a word is one of the choices."""
@@ -52,14 +51,14 @@ class FileProblems:
         except UnreadableError as error:
             self.add(f"{prefix}{error}", near)
 
-    @staticmethod
-    def same(given: str, spelling: str) -> None:
-        """Raise unless a value has its standard spelling."""
-        if given != spelling:
-            raise UnreadableError(f"Write {quoted(given)} as {quoted(spelling)}.")
 
-    @staticmethod
-    def check_printed(given: str, known: str, provenance: Provenance | None) -> None:
-        """Raise if a value contradicts one that the rulebook prints."""
-        if provenance is Provenance.PRINTED and given != known:
-            raise UnreadableError(f"The rulebook prints {known} here, not {given}.")
+def check_spelling(given: str, parser: Callable[..., str], *args: object) -> None:
+    """Raise unless ``parser(given, *args)`` reads a value, and spells it as it is given."""
+    if given != (spelling := parser(given, *args)):
+        raise UnreadableError(f"Write {quoted(given)} as {quoted(spelling)}.")
+
+
+def check_printed(given: str, known: str, provenance: Provenance | None) -> None:
+    """Raise if a value contradicts one that the rulebook prints."""
+    if provenance is Provenance.PRINTED and given != known:
+        raise UnreadableError(f"The rulebook prints {known} here, not {given}.")

@@ -2,9 +2,9 @@
 
 import re
 
-from hexreplay.packs import value_parsers
+from hexreplay.packs import parsers
 from hexreplay.packs.validation.maps import check_hexes
-from hexreplay.packs.validation.problems import FileProblems
+from hexreplay.packs.validation.problems import FileProblems, check_printed, check_spelling
 from hexreplay_engine import limits
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.problems import UnreadableError, quoted
@@ -30,18 +30,18 @@ def check_counters(problems: FileProblems, title: Title, part: TitlePart) -> Non
 
 
 def _check_counter(title: Title, key: str, kind: CounterKind, known: CounterKind | None) -> None:
-    value_parsers.parse_text(key, "the counter a name", 40)
+    parsers.parse_text(key, "the counter a name", 40)
     if kind.type or not (known or title.own):
-        FileProblems.same(kind.type, value_parsers.parse_unit_type(title, kind.type))
+        check_spelling(kind.type, parsers.parse_unit_type, title)
     if known and known.type and kind.type:
-        FileProblems.check_printed(kind.type, known.type, known.provenance)
+        check_printed(kind.type, known.type, known.provenance)
     factors = kind.factors if known else kind.factors_under(key)
     if not (factors or known or may_lack_factors(title)):
         raise UnreadableError("Give its factors.")
     given = [("factors", factors), ("formation", kind.formation), *kind.values.items()]
     for name, text in (*given, *(("reduced", face) for face in kind.reduced)):
         if text:
-            FileProblems.same(text, value_parsers.parse_counter_value(title, name, text))
+            check_spelling(text, parsers.parse_counter_value, title, name)
 
 
 def check_scenario(
@@ -50,27 +50,26 @@ def check_scenario(
     """Check a scenario. ``title`` has the pack laid over it; ``others`` are its earlier ones."""
     printed = (title.shipped or title).scenarios
     problems.supplied(scenario.provenance)
-    problems.require(
-        not (scenario.special or scenario.cites),
-        "A pack cannot write special rules. Name a scenario that has them, with based_on.",
-        "special" if scenario.special else "cites",
-    )
+    if scenario.special or scenario.cites:
+        message = "A pack cannot write special rules. Name a scenario that has them, with based_on."
+        problems.add(message, "special" if scenario.special else "cites")
     problems.known(scenario.first, "a side", title.sides)
     if scenario.turns is not None:
         with problems.at("turns", "The number of turns: "):
-            value_parsers.parse_integer(str(scenario.turns), 1, LAST_TURN)
+            parsers.parse_integer(str(scenario.turns), 1, LAST_TURN)
     if known := printed.get(scenario.id):
         wanted = [force.name for force in known.forces if force.open]
         for force in scenario.forces:
             problems.known(force.name, f"a force that {known.name} leaves open", wanted, "forces")
         problems.require(all(e.id != known.id for e in others), f"{known.name} comes twice.", "id")
     else:
-        _check_new(problems, printed, scenario, others)
+        _check_new(problems, scenario, [*printed.values(), *others])
+        if scenario.based_on:
+            problems.known(scenario.based_on, "a scenario of the rulebook", printed, "based_on")
     for side, schedule in scenario.air.items():
         problems.known(side, "a side", title.sides)
-        problems.require(
-            all(0 <= n <= 999 for n in schedule), "Air points run from 0 to 999.", "air"
-        )
+        if not all(0 <= points <= 999 for points in schedule):
+            problems.add("Air points run from 0 to 999.", "air")
     for force in scenario.forces:
         _check_force(problems, title, force, placed_freely=not known)
     with problems.at("units"):
@@ -78,27 +77,20 @@ def check_scenario(
         limits.PIECES.check(sum(n if isinstance(n, int) else len(n.split()) for n in counts))
 
 
-def _check_new(
-    problems: FileProblems,
-    printed: dict[str, Scenario],
-    scenario: Scenario,
-    others: list[Scenario],
-) -> None:
+def _check_new(problems: FileProblems, scenario: Scenario, others: list[Scenario]) -> None:
+    """Check the names of a scenario that the rulebook does not have."""
     with problems.at("name"):
-        value_parsers.parse_text(scenario.name, "the scenario a name")
+        parsers.parse_text(scenario.name, "the scenario a name")
     with problems.at("id"):
-        problems.same(
-            scenario.id, slug(value_parsers.parse_text(scenario.id, "the scenario an id"))
-        )
+        parsers.parse_text(scenario.id, "the scenario an id")
+        check_spelling(scenario.id, slug)
 
     def names(each: Scenario) -> set[str]:
         return {squashed(n).removeprefix("scenario") for n in (each.id, each.name, *each.aliases)}
 
-    taken = {CUSTOM}.union(*map(names, (*printed.values(), *others)))
+    taken = {CUSTOM}.union(*map(names, others))
     message = f"There is already a scenario called {quoted(scenario.name)}. Choose another name."
     problems.require(not names(scenario) & taken, message, "name")
-    if scenario.based_on:
-        problems.known(scenario.based_on, "a scenario of the rulebook", printed, "based_on")
 
 
 def regions_of(title: Title) -> list[str]:
@@ -115,7 +107,7 @@ def _check_force(problems: FileProblems, title: Title, force: Force, placed_free
     problems.supplied(force.provenance)
     for number in (force.turn, force.delay):
         with problems.at("turn", "A force's turn: "):
-            value_parsers.parse_integer(str(number), 0, LAST_TURN)
+            parsers.parse_integer(str(number), 0, LAST_TURN)
     for key, given in force.units.items():
         problems.known(key, f"one of the {force.side} counters", title.counters[force.side])
         if isinstance(given, str):

@@ -35,9 +35,7 @@ class _NewPosition(NamedTuple):
 
 ReplayResult: TypeAlias = tuple[Sequence[Step], Mapping[int, int]] | str
 """A whole line, with where each of a variation's own steps is in it; or why there can be none."""
-VariationReplayer: TypeAlias = Callable[
-    [Sequence[Step], Sequence[Step], Sequence[Step]], ReplayResult
-]
+VariationReplayer = Callable[[Sequence[Step], Sequence[Step], Sequence[Step]], ReplayResult]
 """Replays a variation, given the steps that it is to follow, those it did, and its own."""
 
 
@@ -73,11 +71,7 @@ class AnnotationTransfer:
         self._change = change
         self._ids = ids
         self._new_positions: dict[StepId, _NewPosition] = {}
-        self._left = {
-            old.step_id(number): number
-            for number in range(len(old.steps()))
-            if number not in numbers
-        }
+        self._left = {old.step_id(n): n for n in range(len(old.steps())) if n not in numbers}
         self._map_steps(old.main, change.game.main, numbers, 0)
 
     def _map_steps(self, old: LineId, new: LineId, numbers: Mapping[int, int], first: int) -> None:
@@ -123,9 +117,8 @@ class AnnotationTransfer:
     def annotations(self, notebook: Notebook) -> Iterator[Record]:
         """Yield the records that copy notes and accepted findings to their new steps."""
         game, at, before = self._change.game, now(), Successors(self._old)
-        steps = {
-            old: game.step_id(to.step, to.line) for old, (to, _, _) in self._new_positions.items()
-        }
+        positions = {old: new.position for old, new in self._new_positions.items()}
+        steps = {old: game.step_id(to.step, to.line) for old, to in positions.items()}
         links: dict[LineId, Mapping[int, int | StepId]] = {}
         for note in (each for each in notebook.notes.values() if each.step in steps):
             step, (position, line, numbers) = steps[note.step], self._new_positions[note.step]

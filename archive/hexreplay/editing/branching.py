@@ -1,18 +1,18 @@
-"""Adds variations to a game's tree of lines, never twice."""
+"""Finds steps in a game's tree of lines, and adds variations to it, never twice."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from hexreplay.errors import RefusedError
+from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.projections.successors import VARIATION
 from hexreplay.store.games import GameChange
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.game import Game, LineId
+from hexreplay_engine.model.game import Game, Line, LineId
 from hexreplay_engine.notation.merger import MOST_PROBLEMS
 from hexreplay_engine.notation.revision import TypedOrder, first_difference, play_on, same_orders
-from hexreplay_engine.problems import Problem
+from hexreplay_engine.problems import Problem, quoted
 from hexreplay_engine.titledata.titles import GameSetup
 
 
@@ -29,6 +29,22 @@ class BranchPoint(NamedTuple):
 
     line: LineId
     step: int
+
+
+def line_named(game: Game, line_id: str) -> Line:
+    if not (line := game.lines.get(LineId(line_id))):
+        raise NotFoundError(f"This game has no line {quoted(line_id)}.")
+    return line
+
+
+def find_step(game: Game, at: str, branch: str | None = None) -> BranchPoint:
+    """Find a step by its id, on the line being read if that passes through it."""
+    if not (found := game.locate(at)):
+        raise NotFoundError(f"This game has no step {quoted(at)}.")
+    line, step = found
+    read = line_named(game, branch or line)
+    passes = step <= read.last_step and game.step_id(step, read.id) == at
+    return BranchPoint(read.id if passes else line, step)
 
 
 def problem_at(source: ev.Source, message: str) -> Problem:
@@ -69,11 +85,7 @@ _SET_UP = "A variation keeps the set-up. Begin with a turn's heading, or correct
 
 
 def add_variation(
-    change: GameChange,
-    start: BranchPoint,
-    steps: Sequence[ev.Step],
-    author: str,
-    extend: bool = True,
+    change: GameChange, start: BranchPoint, steps: Sequence[ev.Step], author: str, extend: bool
 ) -> BranchPoint:
     """Store the steps that follow a position: on the variation that ends there, or on a new one."""
     game = change.game

@@ -1,32 +1,25 @@
 """Corrects a step of the main line, by making a new main line. The old one stays as it was."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from hexreplay.archive import Archive
-from hexreplay.editing import variations
 from hexreplay.editing.annotation_transfer import AnnotationTransfer, rules_replayer
-from hexreplay.editing.branching import BranchPoint, OrdersError, problem_at
+from hexreplay.editing.branching import BranchPoint, OrdersError, find_step, problem_at
 from hexreplay.editing.notes import normalize_name
-from hexreplay.editing.variations import ReplayTarget
+from hexreplay.editing.variations import ReplayTarget, read_orders, replay_target, typed_setup
 from hexreplay.errors import RefusedError
 from hexreplay.projections.successors import CORRECTION_SOURCE
-from hexreplay.store import games, records, streams
+from hexreplay.store import games
+from hexreplay.store.records import StepCorrected
 from hexreplay.store.sources import fingerprint
+from hexreplay.store.streams import encode_records, now
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.game import LineId
+from hexreplay_engine.model.game import Game, Header, LineId
+from hexreplay_engine.notation import revision
 from hexreplay_engine.notation.reader import ReadResult
-from hexreplay_engine.notation.revision import (
-    ReplayedStep,
-    Revision,
-    RevisionEntry,
-    TypedOrder,
-    event_counts,
-    first_difference,
-    orders_by_step,
-    play_on,
-    same_orders,
-)
+from hexreplay_engine.notation.revision import ReplayedStep, event_counts, play_on, same_orders
 from hexreplay_engine.problems import Problem, listed
 from hexreplay_engine.titledata.titles import GameSetup
 
@@ -36,143 +29,99 @@ _VASSAL = "A VASSAL game has no typed orders to correct. Drag a counter to make 
 class LaterStepsError(OrdersError):
     """The correction can be read, but some later steps then cannot."""
 
+    def __init__(self, failed: dict[int, str], orders: Sequence[str]) -> None:
+        told = (f"Step {n}, “{orders[n]}”, could then not be played. {failed[n]}" for n in failed)
+        super().__init__([Problem(CORRECTION_SOURCE, None, each) for each in told])
+
 
 def order_at(archive: Archive, game_id: str, at: str, branch: str | None = None) -> str:
     """Return a step's order in the typed notation."""
     view = archive.view(game_id)
-    line, step = variations.find_step(view.game, at, branch)
-    setup = variations.typed_setup(archive.view(game_id, line), _VASSAL)
-    return orders_by_step(view.header, view.game.steps(line)[: step + 1], setup)[step]
-
-
-class _Correction:
-    def __init__(self, archive: Archive, game_id: str, at: str) -> None:
-        self.archive = archive
-        self.stored = archive.stored(game_id)
-        self.game = self.stored.game
-        self.setup = variations.typed_setup(archive.view_of(self.stored), _VASSAL)
-        line, self.number = variations.find_step(self.game, at)
-        if line != self.game.main:
-            raise RefusedError(
-                "Only a step of the main line can be corrected, and this one is not on it. "
-                "Reload the game, or make a variation from the step before."
-            )
-        self.old = self.game.steps()
-
-    def revise(self, typed: Sequence[TypedOrder] | None) -> Revision:
-        """Replay the game with new orders at the step or, given None, with its own."""
-        old, number = self.old, self.number
-        entries: list[RevisionEntry] = [
-            *(typed or ()),
-            ReplayedStep(old[number], replaced=typed is not None),
-        ]
-        entries += map(ReplayedStep, old[number + 1 :])
-        return play_on(self.setup, self.game.header, old[:number], entries)
-
-    def store(
-        self, revised: Revision, typed: int, reason: str, author: str, drop: bool
-    ) -> ReplayTarget:
-        """Store the new main line. ``typed`` entries come before the old step's."""
-        old, number, steps = self.old, self.number, revised.steps
-        dropped = {number + at - typed: why for at, why in revised.failed.items()}
-        if dropped and not drop:
-            raise LaterStepsError(self._problems(dropped))
-        numbers = {each: each for each in range(number)}
-        numbers |= {number + at - typed: to for at, to in revised.landed.items() if at >= typed}
-        inserted = numbers.get(number, number - 1) + 1 - number
-        if not inserted:
-            numbers.pop(number, None)
-
-        change = games.GameChange(self.game.id, self.stored)
-        line = change.supersede(steps, min(first_difference(steps, old), number), reason, author)
-        transfer = AnnotationTransfer(self.game, change, numbers, revised.ids)
-        transfer.variations(rules_replayer(self.setup, change.game.header, revised.ids))
-        notebook = self.archive.notebook(self.game.id)
-        annotations = streams.encode_records(notebook.head, transfer.annotations(notebook))
-        change.record(
-            records.StepCorrected(
-                line,
-                self.game.main,
-                number,
-                inserted,
-                streams.now(),
-                tuple(dropped),
-                tuple(transfer.carried),
-            )
-        )
-        # The corrected game's own log must be known for a repeat, as any imported log is.
-        whole = fingerprint(ReadResult(self.game.header, steps))
-        change.record_import(CORRECTION_SOURCE, whole, whole)
-        self.archive.log.append([*change.events, *annotations])
-        notes = [f"Step {each} is left out. {why}" for each, why in dropped.items()]
-        notes += [*self._side_effects(revised, numbers), *transfer.notes]
-        return variations.replay_target(
-            change.game, BranchPoint(line, number + inserted - 1), notes
-        )
-
-    def _problems(self, dropped: dict[int, str]) -> list[Problem]:
-        orders = orders_by_step(self.game.header, self.old, self.setup)
-        return [
-            Problem(
-                CORRECTION_SOURCE,
-                None,
-                f"Step {at}, “{orders[at]}”, could then not be played. {why}",
-            )
-            for at, why in dropped.items()
-        ]
-
-    def _side_effects(self, revised: Revision, numbers: dict[int, int]) -> list[str]:
-        def derived(step: ev.Step) -> object:
-            return event_counts([tuple(event for event in step if event.derived)])
-
-        changed = [
-            new
-            for old, new in numbers.items()
-            if old != self.number and derived(self.old[old]) != derived(revised.steps[new])
-        ]
-        sentences = (
-            (changed, "The derived results or losses are now different at {}."),
-            (
-                revised.rerouted,
-                "At {}, a unit starts elsewhere, and joins its path by any legal way.",
-            ),
-        )
-        return [sentence.format(_steps(steps)) for steps, sentence in sentences if steps]
-
-
-def _steps(numbers: Sequence[int]) -> str:
-    return f"step{'s' * (len(numbers) > 1)} {listed(map(str, numbers))}"
+    line, step = find_step(view.game, at, branch)
+    setup = typed_setup(archive.view(game_id, line), _VASSAL)
+    return revision.orders_by_step(view.header, view.game.steps(line)[: step + 1], setup)[step]
 
 
 def correct(
-    archive: Archive, game_id: str, at: str, author: str, orders: str, drop: bool = False
+    archive: Archive, game_id: str, at: str, author: str, orders: str | None, drop: bool = False
 ) -> ReplayTarget:
-    """Replace the orders of a step of the main line.
+    """Replace the orders of a step of the main line. Given None, read its own orders again, and
+    those after it, with the data that the game has today.
 
     With ``drop``, later steps that can no longer be read are left out, instead of refusing.
     """
-    work = _Correction(archive, game_id, at)
-    typed = variations.read_orders(orders, CORRECTION_SOURCE, work.setup, work.old)
-    revised = work.revise(typed)
-    failed = [(typed[at].source, why) for at, why in revised.failed.items() if at < len(typed)]
-    if failed:
-        raise OrdersError([problem_at(*each) for each in failed])
-    if not revised.failed and _same_steps(revised.steps, work.old):
-        raise RefusedError("That is what the step says already, so there is nothing to correct.")
-    reason = f"Step {work.number} was corrected."
-    return work.store(revised, len(typed), reason, normalize_name(author), drop)
+    stored = archive.stored(game_id)
+    game, old = stored.game, stored.game.steps()
+    setup = typed_setup(archive.view_of(stored), _VASSAL)
+    line, number = find_step(game, at)
+    if line != game.main:
+        raise RefusedError(
+            "Only a step of the main line can be corrected, and this one is not on it. "
+            "Reload the game, or make a variation from the step before."
+        )
+    revised = _revise(setup, game.header, old, number, orders)
+    author = normalize_name(author)
+    dropped = revised.failed
+    if dropped and not drop:
+        raise LaterStepsError(dropped, revision.orders_by_step(game.header, old, setup))
+    numbers = dict(revised.landed)
+    if not (inserted := numbers.get(number, number - 1) + 1 - number):
+        numbers.pop(number, None)
+
+    change = games.GameChange(game.id, stored)
+    first = min(revision.first_difference(revised.steps, old), number)
+    what = "derived again from better data" if orders is None else "corrected"
+    line = change.supersede(revised.steps, first, f"Step {number} was {what}.", author)
+    transfer = AnnotationTransfer(game, change, numbers, revised.ids)
+    transfer.variations(rules_replayer(setup, change.game.header, revised.ids))
+    notebook = archive.notebook(game.id)
+    annotations = encode_records(notebook.head, transfer.annotations(notebook))
+    carried = tuple(transfer.carried)
+    change.record(StepCorrected(line, game.main, number, inserted, now(), tuple(dropped), carried))
+    # The corrected game's own log must be known for a repeat, as any imported log is.
+    whole = fingerprint(ReadResult(game.header, revised.steps))
+    change.record_import(CORRECTION_SOURCE, whole, whole)
+    archive.log.append([*change.events, *annotations])
+    notes = [*_side_effects(old, number, revised), *transfer.notes]
+    return replay_target(change.game, BranchPoint(line, number + inserted - 1), notes)
 
 
-def rederive(
-    archive: Archive, game_id: str, at: str, author: str, drop: bool = False
-) -> ReplayTarget:
-    """Read a step's orders, and those after it, with the data that the game has today."""
-    work = _Correction(archive, game_id, at)
-    revised = work.revise(None)
-    if not revised.failed and event_counts(revised.steps) == event_counts(work.old):
+def _revise(
+    setup: GameSetup, header: Header, old: list[ev.Step], number: int, orders: str | None
+) -> revision.Revision:
+    """Replay a game with a step's new orders. What failed or landed is keyed by its old step."""
+    typed = [] if orders is None else read_orders(orders, CORRECTION_SOURCE, setup, old)
+    corrected = ReplayedStep(old[number], replaced=orders is not None)
+    later = map(ReplayedStep, old[number + 1 :])
+    revised = play_on(setup, header, old[:number], [*typed, corrected, *later])
+    if unread := {at: why for at, why in revised.failed.items() if at < len(typed)}:
+        raise OrdersError([problem_at(typed[at].source, why) for at, why in unread.items()])
+    if not revised.failed and orders is None and event_counts(revised.steps) == event_counts(old):
         raise RefusedError("Today's data gives the same results, so there is nothing to correct.")
-    reason = f"Step {work.number} was derived again from better data."
-    return work.store(revised, 0, reason, normalize_name(author), drop)
+    if not revised.failed and orders is not None and _same_steps(revised.steps, old):
+        raise RefusedError("That is what the step says already, so there is nothing to correct.")
+    shift = number - len(typed)
+    failed = {at + shift: why for at, why in revised.failed.items()}
+    landed = {each: each for each in range(number)}
+    landed |= {at + shift: to for at, to in revised.landed.items() if at >= len(typed)}
+    return replace(revised, failed=failed, landed=landed)
+
+
+def _side_effects(old: list[ev.Step], number: int, revised: revision.Revision) -> Iterator[str]:
+    """Yield sentences on what the correction of one step has done to the others."""
+
+    def derived(step: ev.Step) -> object:
+        return event_counts([tuple(event for event in step if event.derived)])
+
+    def named(steps: Sequence[int]) -> str:
+        return f"step{'s' * (len(steps) > 1)} {listed(map(str, steps))}"
+
+    yield from (f"Step {each} is left out. {why}" for each, why in revised.failed.items())
+    others = ((was, new) for was, new in revised.landed.items() if was != number)
+    if changed := [new for was, new in others if derived(old[was]) != derived(revised.steps[new])]:
+        yield f"The derived results or losses are now different at {named(changed)}."
+    if rerouted := revised.rerouted:
+        yield f"At {named(rerouted)}, a unit starts elsewhere, and joins its path by any legal way."
 
 
 def _same_steps(one: Sequence[ev.Step], other: Sequence[ev.Step]) -> bool:
@@ -198,20 +147,18 @@ def reconcile(
     game = stored.game
     main = game.steps()
     direct = read(ReadResult(game.header, list(main)))
-    fixes = [each for each in stored.history if isinstance(each, records.StepCorrected)]
+    fixes = [each for each in stored.history if isinstance(each, StepCorrected)]
     for at in reversed(range(len(fixes))):
         old = game.steps(fixes[at].replaces)
         # A log can bring back a step that was deleted from the end, and read as if it went on.
-        through = slice(fixes[at].step + 1)
-        undoes = _same_steps(direct.steps[through], old[through]) and not _same_steps(
-            main[through], old[through]
-        )
-        if not (direct.problems or undoes):
+        end = fixes[at].step + 1
+        undoes = _same_steps(direct.steps[:end], old[:end])
+        if not (direct.problems or (undoes and not _same_steps(main[:end], old[:end]))):
             continue
         if (reading := read(ReadResult(game.header, old))).problems:
             continue
-        setup = variations.typed_setup(archive.view_of(stored), _VASSAL)
-        if steps := _apply_corrections(stored, setup, reading.steps, fixes[at:]):
+        setup = typed_setup(archive.view_of(stored), _VASSAL)
+        if steps := _apply_corrections(game, setup, reading.steps, fixes[at:]):
             note = (
                 f"This log still has the mistake that was corrected at step {fixes[at].step}. "
                 "The correction stands."
@@ -221,24 +168,16 @@ def reconcile(
 
 
 def _apply_corrections(
-    stored: games.StoredGame,
-    setup: GameSetup,
-    steps: list[ev.Step],
-    fixes: Sequence[records.StepCorrected],
+    game: Game, setup: GameSetup, steps: list[ev.Step], fixes: Sequence[StepCorrected]
 ) -> list[ev.Step] | None:
-    """The main line with what the steps add to it, once corrected; None if they do not fit it."""
-    game = stored.game
+    """Return the main line with what the steps add to it, once corrected, if they fit it."""
     for fix in fixes:
         old, after = game.steps(fix.replaces), fix.step + 1
         if not _same_steps(steps[:after], old[:after]) or _same_steps(old, game.steps(fix.line)):
             continue
         kept = game.steps(fix.line)[: fix.step + fix.inserted]
         kept[: fix.step] = map(_with_comments, kept[: fix.step], steps)
-        later = [
-            ReplayedStep(step)
-            for at, step in enumerate(steps[after:], after)
-            if at not in fix.dropped
-        ]
+        later = [ReplayedStep(steps[n]) for n in range(after, len(steps)) if n not in fix.dropped]
         revised = play_on(setup, game.header, kept, later, steps[:after])
         if revised.failed:
             return None
@@ -256,9 +195,8 @@ def _apply_corrections(
     main[:known] = map(_with_comments, main[:known], steps)
     if len(steps) == known:
         return main
-    revised = play_on(
-        setup, game.header, main, list(map(ReplayedStep, steps[known:])), steps[:known]
-    )
+    later = list(map(ReplayedStep, steps[known:]))
+    revised = play_on(setup, game.header, main, later, steps[:known])
     return None if revised.failed else revised.steps
 
 

@@ -28,6 +28,7 @@ def _merge_players(shown: _Players, mine: _Players, theirs: _Players) -> tuple[_
 
 def merge_field(field: str, shown: Any, mine: Any, theirs: Any) -> tuple[Any, bool]:
     """Return a field's merged value, and whether both changed the same thing. Mine wins if so."""
+    shown, mine, theirs = (normalize_field(field, each) for each in (shown, mine, theirs))
     value, clash = _merge_value(shown, mine, theirs)
     if clash and field == "players":
         return _merge_players(shown, mine, theirs)
@@ -62,9 +63,8 @@ def format_field(field: str, value: Any) -> str:
 
 
 def _line(text: str) -> str:
-    return without_addresses(
-        " ".join(re.sub(r"[\0-\x1f\x7f-\x9f\ud800-\udfff]", " ", text).split())
-    )
+    words = re.sub(r"[\0-\x1f\x7f-\x9f\ud800-\udfff]", " ", text).split()
+    return without_addresses(" ".join(words))
 
 
 def normalize_field(field: str, value: Any) -> Any:

@@ -4,40 +4,24 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from hexreplay.archive import Archive
-from hexreplay.editing.detail_fields import (
-    FIELDS,
-    LOGGED_FIELDS,
-    OUTCOME_CHOICES,
-    check_size,
-    merge_field,
-    normalize_field,
-)
+from hexreplay.editing import detail_fields
+from hexreplay.editing.detail_fields import FIELDS, LOGGED_FIELDS, OUTCOME_CHOICES, normalize_field
 from hexreplay.errors import ConflictError, ForbiddenError, RefusedError
+from hexreplay.projections import summaries
 from hexreplay.projections.results import UNCLEAR, GameResult
-from hexreplay.projections.summaries import (
-    GameSummary,
-    result_from_wording,
-    result_wording,
-    summarise,
-)
 from hexreplay.schemas.archive import DetailsEdit, GameDetails, LoggedDetails
+from hexreplay.schemas.fields import fill
 from hexreplay.store import grants, records, streams
 from hexreplay.store.records import Details
 from hexreplay_engine.problems import listed, unknown_word
 
 
-class _FormValues(Struct, frozen=True):
+class _FormValues(LoggedDetails):
     """The values that a form began with."""
 
-    name: str
-    players: tuple[tuple[str, str], ...]
-    date: str
-    tags: tuple[str, ...]
-    result: str
     outcome: str
     winner: str
     revealed: bool
@@ -63,11 +47,11 @@ class DetailsEditor:
     """Edits a game's details, and shows them as they stand and as its logs gave them."""
 
     def __init__(self, archive: Archive, game: str) -> None:
-        self._archive = archive
+        self._log, self._library = archive.log, archive.library
         self._stored = stored = archive.stored(game)
         self._header = header = stored.settings.applied_to(stored.game.header)
         self.logged: dict[str, Any] = {field: getattr(header, field) for field in LOGGED_FIELDS}
-        self.logged["result"] = result_wording(stored.game, header)
+        self.logged["result"] = summaries.result_wording(stored.game, header)
         self._unedited = self.logged | {"outcome": "", "winner": "", "revealed": False}
         self.current = self._with(stored.details)
         """Its outcome and winner are empty unless they were chosen."""
@@ -75,7 +59,6 @@ class DetailsEditor:
         self.withdrawn = stored.withdrawn
         self.is_owner = is_owner(archive, game)
         self.summary = self._summary(stored.details)
-        self.worded = self._worded(stored.details)
         self.sides = archive.library.title(header.title).sides if header.title else ()
         self.any_side = header.vassal is not None
         """A module names its own sides."""
@@ -84,13 +67,13 @@ class DetailsEditor:
         edited = {field: getattr(details, field) for field in self._unedited}
         return self._unedited | {k: value for k, value in edited.items() if value is not None}
 
-    def _summary(self, details: Details) -> GameSummary:
+    def _summary(self, details: Details) -> summaries.GameSummary:
         header = details.applied_to(self._header)
-        return summarise(self._stored.game, header, self._archive.library, details, turn=0)
+        return summaries.summarise(self._stored.game, header, self._library, details, turn=0)
 
     def _worded(self, details: Details) -> GameResult:
         header = details.applied_to(self._header)
-        return result_from_wording(self._stored.game, header, details, self._archive.library)
+        return summaries.result_from_wording(self._stored.game, header, details, self._library)
 
     @property
     def revision(self) -> str:
@@ -106,10 +89,8 @@ class DetailsEditor:
         merged, clashes = {}, []
         for field, value in changes.items():
             mine = self._unedited[field] if value is None else value
-            three = (
-                normalize_field(field, each) for each in (shown[field], mine, self.current[field])
-            )
-            merged[field], clash = merge_field(field, *three)
+            versions = (shown[field], mine, self.current[field])
+            merged[field], clash = detail_fields.merge_field(field, *versions)
             clashes += [field] * clash
         return merged, clashes
 
@@ -132,10 +113,7 @@ class DetailsEditor:
         if withdrawn not in (None, self.withdrawn):
             added.append(records.WithdrawalSet(not self.withdrawn, now))
         if added:
-            self._archive.log.append(streams.encode_records(self._stored.head, added))
-
-    def set_withdrawn(self, withdrawn: bool) -> None:
-        self.edit({}, withdrawn=withdrawn)
+            self._log.append(streams.encode_records(self._stored.head, added))
 
     def _edited(self, changes: dict[str, Any]) -> Details:
         before = self._stored.details
@@ -158,11 +136,10 @@ class DetailsEditor:
         value = normalize_field(field, value)
         if field == "players":
             value = tuple(dict.fromkeys(self._normalize_sides(value)))
-        if value == normalize_field(field, self.logged[field]) or (
-            not value and field in ("name", "result")
-        ):
+        is_blank = not value and field in ("name", "result")
+        if is_blank or value == normalize_field(field, self.logged[field]):
             return None
-        check_size(field, value)
+        detail_fields.check_size(field, value)
         return value
 
     def _normalize_sides(self, players: Iterable[tuple[str, str]]) -> Iterable[tuple[str, str]]:
@@ -179,7 +156,7 @@ class DetailsEditor:
         return next((new for new, name in self._with(details)["players"] if name in names), side)
 
     def _preserve_winner(self, details: Details) -> Details:
-        wording, winner = self.current["result"], self.worded.winner
+        wording, winner = self.current["result"], self._worded(self._stored.details).winner
         details = replace(details, kept_winner=None)
         is_same = self._with(details)["result"] == wording
         if winner and is_same and self._worded(details) == UNCLEAR:
@@ -207,31 +184,24 @@ class DetailsEditor:
         edits, before = [], self._unedited
         for record in self._stored.history:
             if isinstance(record, records.WithdrawalSet):
-                edits.append(
-                    DetailsEdit(record.at, "withdrawn", not record.withdrawn, record.withdrawn)
-                )
+                withdrawn = record.withdrawn
+                edits.append(DetailsEdit(record.at, "withdrawn", not withdrawn, withdrawn))
             elif isinstance(record, records.DetailsEdited):
                 after = self._with(record.details)
-                changed = (field for field in reversed(after) if before[field] != after[field])
-                edits += [
-                    DetailsEdit(record.at, field, before[field], after[field]) for field in changed
-                ]
+                for field in reversed(after):
+                    if before[field] != after[field]:
+                        edits.append(DetailsEdit(record.at, field, before[field], after[field]))
                 before = after
         return edits[::-1]
 
     def as_json(self) -> GameDetails:
-        """Its outcome and winner are as the game is counted, whether chosen or read."""
-        game = self.summary
-        answer: dict[str, Any] = {
-            "id": game.id,
-            **self.current,
-            "outcome": game.outcome,
-            "winner": game.winner,
-            "outcome_chosen": bool(self.current["outcome"]),
-            "ended": game.ended,
-            "open_to_all": game.open_to_all,
-            "withdrawn": self.withdrawn,
-            "logged": LoggedDetails(**self.logged),
-            "history": self.history(),
-        }
-        return GameDetails(**answer)
+        """Return the details, with the outcome and winner as counted, whether chosen or read."""
+        return fill(
+            GameDetails,
+            self.summary,
+            **{field: self.current[field] for field in (*LOGGED_FIELDS, "revealed")},
+            outcome_chosen=bool(self.current["outcome"]),
+            withdrawn=self.withdrawn,
+            logged=LoggedDetails(**self.logged),
+            history=self.history(),
+        )

@@ -1,5 +1,6 @@
 """Annotating a game. Every change is an event, and none overwrites what its author has not seen."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
@@ -7,27 +8,18 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.editing import stale_notes
+from hexreplay.editing.branching import find_step, line_named
 from hexreplay.errors import EditConflictError, NotFoundError, RefusedError
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.step_links import renumber_for_line, text_of_version
+from hexreplay.projections.step_links import note_text_on, renumber_for_line, text_of_version
 from hexreplay.projections.successors import successors_of
-from hexreplay.store import streams
+from hexreplay.store import records, streams
 from hexreplay.store.notebooks import Notebook
-from hexreplay.store.records import (
-    Acceptance,
-    FindingAccepted,
-    Note,
-    NoteRemoved,
-    NoteWritten,
-    Record,
-    Shape,
-)
+from hexreplay.store.records import Acceptance, FindingAccepted, Note, NoteRemoved, NoteWritten
 from hexreplay.text import without_addresses
 from hexreplay_engine.model.game import LineId, StepId
 from hexreplay_engine.model.pieces import Point
 from hexreplay_engine.problems import quoted
-
-__all__ = ["Acceptance", "Note", "accept", "history", "restore", "write"]
 
 LONGEST_COMMENT = 20_000
 LONGEST_NAME = 80
@@ -35,6 +27,7 @@ MOST_SHAPES = 200
 MOST_PLACES = 2_000
 FURTHEST_PIXEL = 1_000_000
 ATTEMPTS = 20
+_Decision = Callable[[Notebook], list[records.Record]]
 
 
 class NoteEdit(NamedTuple):
@@ -64,9 +57,8 @@ def normalize_name(text: str) -> str:
 
 def line_at_step(archive: Archive, game: str, step: str) -> tuple[InterpretedLine, int]:
     """Return a line that passes through a step, and the step's number."""
-    if not (found := archive.view(game).game.locate(step)):
-        raise NotFoundError(f"This game has no step {quoted(step)}.")
-    return archive.view(game, found[0]), found[1]
+    line, number = find_step(archive.view(game).game, step)
+    return archive.view(game, line), number
 
 
 def validate_note(note: Note, view: InterpretedLine) -> Note:
@@ -83,18 +75,13 @@ def validate_note(note: Note, view: InterpretedLine) -> Note:
                 raise RefusedError("That drawing is off the map.")
         elif place and place not in view.names_index.hexes:
             raise RefusedError(f"This game has no hex {quoted(place)}.")
-    if not 0 < len(note.id) <= 40 or not (note.id.isascii() and note.id.replace("-", "").isalnum()):
+    if not re.fullmatch(r"(?!-+$)[A-Za-z0-9-]{1,40}", note.id):
         raise RefusedError("A note's id is up to 40 letters, digits and dashes.")
-    text = _normalize(note.text, LONGEST_COMMENT, "a comment")
-    return replace(
-        note,
-        author=normalize_name(note.author),
-        text=text,
-        shapes=tuple(map(_checked_shape, note.shapes)),
-    )
+    text, author = _normalize(note.text, LONGEST_COMMENT, "a comment"), normalize_name(note.author)
+    return replace(note, author=author, text=text, shapes=tuple(map(_checked_shape, note.shapes)))
 
 
-def _checked_shape(shape: Shape) -> Shape:
+def _checked_shape(shape: records.Shape) -> records.Shape:
     text = normalize_name(shape.text) if shape.kind == "label" else ""
     if len(shape.places) < (2 if shape.kind in ("arrow", "front") else 1):
         raise RefusedError(f"That {shape.kind} has too few points to be drawn.")
@@ -103,36 +90,22 @@ def _checked_shape(shape: Shape) -> Shape:
     return replace(shape, text=text)
 
 
-def _commit(archive: Archive, game: str, decide: Callable[[Notebook], list[Record]]) -> Notebook:
+def _commit(archive: Archive, game: str, decide: _Decision) -> Notebook:
     """Append what ``decide`` returns, again if it loses a race with another note."""
 
     def attempt() -> Notebook:
         notebook = archive.notebook(game)
-        if not (records := decide(notebook)):
-            return notebook
-        archive.log.append(streams.encode_records(notebook.head, records))
-        return archive.notebook(game)
+        if added := decide(notebook):
+            archive.log.append(streams.encode_records(notebook.head, added))
+        return archive.notebook(game) if added else notebook
 
     return streams.retry_on_conflict(attempt, ATTEMPTS)
 
 
-def _record(note: Note, line: LineId, carried: bool = False) -> Record:
+def _record(note: Note, line: LineId, carried: bool = False) -> records.Record:
     if note.is_blank:
         return NoteRemoved(note.id, streams.now())
     return NoteWritten(note, streams.now(), line, carried)
-
-
-def _records(
-    archive: Archive, game: str, notebook: Notebook, note: Note, line: LineId, carry: bool
-) -> list[Record]:
-    """An edit and, if a correction has replaced its step, the same edit on the new step."""
-    if not (
-        carry and (copy := stale_notes.merge_into_successor(archive, game, notebook, note, line))
-    ):
-        return [_record(note, line)]
-    validate_note(copy.note, archive.view(game, copy.line))
-    nothing = copy.note.is_blank and copy.note.id not in notebook.notes
-    return [_record(note, line, True), *([] if nothing else [_record(*copy)])]
 
 
 def write(
@@ -149,17 +122,14 @@ def write(
     reading. Without ``carry``, a note on a replaced step stays on that step alone.
     """
 
-    def decide(notebook: Notebook) -> list[Record]:
+    def decide(notebook: Notebook) -> list[records.Record]:
         view = line_at_step(archive, game, note.step)[0]
         successors, new = successors_of(view), validate_note(note, view)
-        if line and line not in view.game.lines:
-            raise NotFoundError(f"This game has no line {quoted(line)}.")
         home = successors.home(new.step)
-        new = replace(new, text=renumber_for_line(new.text, LineId(line or home), home, successors))
-        known = notebook.notes.get(new.id)
-        if known:
-            text = text_of_version(home, notebook.revisions[new.id], notebook, successors)
-            known = replace(known, text=text)
+        read = line_named(view.game, line or home).id
+        new = replace(new, text=renumber_for_line(new.text, read, home, successors))
+        if known := notebook.notes.get(new.id):
+            known = replace(known, text=note_text_on(home, known, notebook, successors))
         if known == new or (not known and new.is_blank):
             return []
         occupant = notebook.find_in_slot(new)
@@ -169,7 +139,13 @@ def write(
             or (not known and revision not in (0, notebook.revisions.get(new.id)))
         ):
             raise EditConflictError("Someone else has changed this note since you began.")
-        return _records(archive, game, notebook, new, home, carry)
+        # If a correction has replaced the note's step, the same edit is made on the new step.
+        copy = carry and stale_notes.merge_into_successor(archive, game, notebook, new, home)
+        if not copy:
+            return [_record(new, home)]
+        validate_note(copy.note, archive.view(game, copy.line))
+        is_nothing = copy.note.is_blank and copy.note.id not in notebook.notes
+        return [_record(new, home, carried=True), *([] if is_nothing else [_record(*copy)])]
 
     return _commit(archive, game, decide)
 
@@ -177,7 +153,7 @@ def write(
 def restore(archive: Archive, game: str, version: int) -> Notebook:
     """Put a note back as an edit in its history left it. What it replaces stays in the history."""
 
-    def decide(notebook: Notebook) -> list[Record]:
+    def decide(notebook: Notebook) -> list[records.Record]:
         edit = next((each for each in history(notebook) if each.version == version), None)
         if not edit or not edit.note:
             raise NotFoundError(f"The history has no note as its entry {version}.")
@@ -205,21 +181,17 @@ def accept(
 ) -> Notebook:
     """Mark the findings under a rule, at one step or everywhere. An empty acceptance unmarks."""
     view, number = line_at_step(archive, game, step)
-    if acceptance and not any(
-        (each.rule, each.step) == (rule, number) for each in view.review.findings
-    ):
+    if acceptance and (rule, number) not in ((e.rule, e.step) for e in view.review.findings):
         raise RefusedError(f"The referee has no finding under rule {quoted(rule)} at that step.")
     now, struck_out = successors_of(view).current(step)
     places = [None] if whole_game else {step, now if carry and not struck_out else step}
 
-    def decide(notebook: Notebook) -> list[Record]:
-        marked = {
-            at: known.acceptance for (of, at), known in notebook.accepted.items() if of == rule
-        }
+    def decide(notebook: Notebook) -> list[records.Record]:
+        marked = {key: known.acceptance for key, known in notebook.accepted.items()}
         return [
             FindingAccepted(rule, where, acceptance, streams.now(), normalize_name(author))
             for where in places
-            if marked.get(where, "") != acceptance
+            if marked.get((rule, where), "") != acceptance
         ]
 
     return _commit(archive, game, decide)
@@ -231,9 +203,8 @@ def history(notebook: Notebook) -> Iterator[NoteEdit]:
     standing = {replace(note, id="") for note in notebook.notes.values()}
 
     def edit(version: int, at: str, what: str, note: Note, written: int) -> NoteEdit:
-        return NoteEdit(
-            version, at, what, note, replace(note, id="") in standing, note.author, written
-        )
+        stands = replace(note, id="") in standing
+        return NoteEdit(version, at, what, note, stands, note.author, written)
 
     for version, record in enumerate(notebook.records, 1):
         match record:
@@ -245,9 +216,6 @@ def history(notebook: Notebook) -> Iterator[NoteEdit]:
                 yield edit(version, record.at, "Removed", *latest[record.id])
             case FindingAccepted():
                 scope = "once" if record.step else "for the whole game"
-                what = (
-                    f"Rule {record.rule} marked as {record.acceptance}, {scope}"
-                    if record.acceptance
-                    else f"Rule {record.rule} no longer marked"
-                )
+                marked = f"marked as {record.acceptance}, {scope}"
+                what = f"Rule {record.rule} {marked if record.acceptance else 'no longer marked'}"
                 yield NoteEdit(version, record.at, what, None, False, record.author)

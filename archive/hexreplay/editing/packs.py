@@ -1,11 +1,16 @@
-"""What passes between games and packs: the choice of a pack, and a position kept as a scenario."""
+"""What passes between games and packs: the choice of a pack, a module's map, and a position."""
 
+import dataclasses
 from collections import defaultdict
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
+from hexreplay.editing.variations import typed_setup
 from hexreplay.errors import RefusedError
+from hexreplay.packs import module_boards, pictures
+from hexreplay.packs.editors.maps import DRAFT
 from hexreplay.packs.editors.saving import inherit_rules, new_scenario
 from hexreplay.packs.toml_files import scenario_files, to_toml
 from hexreplay.projections.line import InterpretedLine
@@ -13,11 +18,14 @@ from hexreplay.store import records
 from hexreplay.store.packs import StoredPack
 from hexreplay.store.streams import encode_records, now
 from hexreplay_engine.model.board import Board
+from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.model.pieces import Counter
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.problems import quoted
 from hexreplay_engine.titledata.library import STAND_IN_PACK
-from hexreplay_engine.titledata.packs import TITLE_FILE
+from hexreplay_engine.titledata.maps import Map
+from hexreplay_engine.titledata.packs import MAP_FILE, TITLE_FILE
+from hexreplay_engine.titledata.scans import Scan
 from hexreplay_engine.titledata.scenarios import Area, Force, Scenario
 from hexreplay_engine.titledata.titles import CounterKind, GameSetup, Title
 
@@ -36,6 +44,44 @@ def choose_pack(archive: Archive, game: str, name: str) -> None:
         raise RefusedError(f"This game's title has no pack {quoted(name)}. Choose another.")
     edited = records.DetailsEdited(replace(stored.details, pack=name), now())
     archive.log.append(encode_records(stored.head, [edited]))
+
+
+def _on_grid(sketch: Map, grid: Grid) -> Map:
+    """Return a map on another grid, without the hexsides and routes that its stagger lacks."""
+
+    def joined(hexes: list[str]) -> bool:
+        return all(there in grid.neighbours[here] for here, there in pairwise(hexes))
+
+    terrain = {
+        kind: " ".join(place for place in places.split() if joined(place.split("/")))
+        for kind, places in sketch.terrain.items()
+    }
+    routes = sketch.routes if grid.stagger == sketch.grid.stagger else ()
+    return replace(sketch, grid=grid, terrain=terrain, routes=routes)
+
+
+def begin_from_module(archive: Archive, game: str, name: str) -> StoredPack:
+    """Begin a pack with a module's board under the title's sketch.
+
+    The game does not take it up yet, since a grid whose edges are unchecked would move its exits.
+    """
+    view, library = archive.view(game), archive.library
+    if not (view.module and view.setup):
+        raise RefusedError("A pack is begun from a game that has both its module and a title.")
+    sketch = library.title(view.setup.title.id).map
+    picture, grid, pins = module_boards.extract_board(view.module, sketch.grid)
+    if not grid:
+        raise RefusedError(
+            "The module does not number its hexes as this title does. Begin a pack on the "
+            "title's page, take the module's board there, and mark three of its hexes."
+        )
+    # The scenarios name hexes as far out as the sketch goes.
+    columns, rows = max(grid.columns, sketch.grid.columns), max(grid.rows, sketch.grid.rows)
+    grid = dataclasses.replace(grid, columns=columns, rows=rows)
+    file = library.files.add(picture.data, pictures.SUFFIX)
+    scan = Scan(file, picture.width, picture.height, pins)
+    files = {MAP_FILE: to_toml(replace(_on_grid(sketch, grid), scan=scan, note=DRAFT))}
+    return library.begin(view.setup.title.id, name, files, "Began the pack from a VASSAL module")
 
 
 class _CounterPool:
@@ -90,27 +136,29 @@ def _forces(board: Board, setup: GameSetup, pool: _CounterPool) -> tuple[Force, 
     return (*on_map, *waiting)
 
 
+def position_setup(view: InterpretedLine) -> GameSetup:
+    """Return a line's setup, or refuse a line whose positions cannot become scenarios."""
+    return typed_setup(view, "Only a position of a typed log can be kept as a scenario.")
+
+
 def save_position(
     archive: Archive, view: InterpretedLine, step: int, pack: StoredPack, name: str
 ) -> Scenario:
     """Add the position after a step to a pack, as a scenario."""
-    if not (view.grid and (setup := view.setup)):
-        raise RefusedError("Only a position of a typed log can be kept as a scenario.")
+    setup = position_setup(view)
     if setup.scenario.options.keys() & {*view.header.options}:
         raise RefusedError("A scenario cannot hold this game's options, so it cannot be kept.")
     title, board = archive.library.title(pack.title, pack.name), view.board(step)
     pool = _CounterPool(title, pack)
+    phase = " ".join(filter(None, (f"Turn {board.turn}", board.side, board.phase)))
     scenario = replace(
         inherit_rules(setup.title, new_scenario(title, name), setup.scenario),
         summary=f"The position after step {step} of {view.summary.name}."[:400],
-        begins=" ".join(filter(None, (f"Turn {board.turn}", board.side, board.phase)))
-        if board.turn
-        else setup.scenario.begins,
+        begins=phase if board.turn else setup.scenario.begins,
         forces=_forces(board, setup, pool),
     )
-    files = scenario_files(scenario) | {
-        TITLE_FILE: to_toml(replace(pack.data.title, counters=pool.added))
-    }
+    files = scenario_files(scenario)
+    files[TITLE_FILE] = to_toml(replace(pack.data.title, counters=pool.added))
     summary = f"Saved a position as the scenario {scenario.name}"
     archive.library.edit(pack, "counters", pack.version, summary, lambda _: files)
     return scenario

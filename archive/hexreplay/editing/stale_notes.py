@@ -23,16 +23,15 @@ class NoteOnLine(NamedTuple):
     """The line along which its links count."""
 
 
-def match_unit(unit: PieceId, old: InterpretedLine, new: InterpretedLine) -> PieceId:
+def _match_unit(unit: PieceId, old: InterpretedLine, new: InterpretedLine) -> PieceId:
     """Return a unit's id on another line, or nothing. A corrected set-up renumbers its units."""
     before, after = old.board(0).pieces, new.board(0).pieces
     if not old.grid or unit not in before:
         return unit if unit in new.board().pieces else ""
     counter, place = replace(before[unit].counter, id=""), before[unit].place
     alike = [each for each in after.values() if replace(each.counter, id="") == counter]
-    fitting = [each.id for each in alike if each.place == place] or [
-        each.id for each in alike if each.id == unit
-    ]
+    there = [each.id for each in alike if each.place == place]
+    fitting = there or [each.id for each in alike if each.id == unit]
     return unit if unit in fitting else next(iter(fitting), "")
 
 
@@ -41,7 +40,7 @@ def move_to_current_step(archive: Archive, game: str, note: Note, line: LineId) 
     successors = successors_of(archive.view(game))
     step = successors.current(note.step).step
     home = successors.home(step)
-    unit = note.unit and match_unit(note.unit, archive.view(game, line), archive.view(game, home))
+    unit = note.unit and _match_unit(note.unit, archive.view(game, line), archive.view(game, home))
     text = renumber_for_line(note.text, line, home, successors)
     return NoteOnLine(replace(note, step=step, unit=unit, text=text), home)
 
@@ -76,13 +75,9 @@ def merge_into_successor(
         text = "\n\n".join(filter(None, (theirs.text, mine.text)))
     kept = [each for each in theirs.shapes if each in mine.shapes or each not in base.shapes]
     added = [each for each in mine.shapes if each not in (*base.shapes, *theirs.shapes)]
-    merged = replace(
-        theirs,
-        text=text,
-        glyph=_changed(base.glyph, mine.glyph, theirs.glyph),
-        bookmark=_changed(base.bookmark, mine.bookmark, theirs.bookmark),
-        shapes=(*kept, *added),
-    )
+    glyph = _changed(base.glyph, mine.glyph, theirs.glyph)
+    bookmark = _changed(base.bookmark, mine.bookmark, theirs.bookmark)
+    merged = replace(theirs, text=text, glyph=glyph, bookmark=bookmark, shapes=(*kept, *added))
     return NoteOnLine(merged, home)
 
 

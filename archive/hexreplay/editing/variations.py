@@ -8,20 +8,14 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from hexreplay.archive import Archive
-from hexreplay.editing.branching import (
-    BranchPoint,
-    OrdersError,
-    add_variation,
-    continuations,
-    play_orders,
-)
+from hexreplay.editing import branching
+from hexreplay.editing.branching import BranchPoint, OrdersError, find_step
 from hexreplay.editing.notes import FURTHEST_PIXEL, normalize_name
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.successors import Successors, is_variation
 from hexreplay.render.surfaces import TitleSurface
 from hexreplay.store import games, grants, records
-from hexreplay.store.event_log import EventLog
 from hexreplay.store.streams import now
 from hexreplay.text import without_addresses
 from hexreplay.vassal.labels import VassalLabels
@@ -38,6 +32,7 @@ from hexreplay_engine.titledata.titles import GameSetup
 
 SOURCE = "Variation"
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_OFF_THE_MAP = "That is not on the map. Drop the counter on the map."
 
 
 class ReplayTarget(Struct):
@@ -56,24 +51,8 @@ def replay_target(game: Game, at: BranchPoint, notes: list[str]) -> ReplayTarget
     return ReplayTarget(branch, at.step, game.step_id(at.step, at.line), notes)
 
 
-def normalize_orders(text: str) -> str:
-    """Return text as it would be read from a file, so that it survives an export and import."""
-    return without_addresses(unicodedata.normalize("NFC", _CONTROL.sub(" ", text)))
-
-
-def find_step(game: Game, at: str, branch: str | None = None) -> BranchPoint:
-    """Find a step by its id, on the line being read if that passes through it."""
-    if not (found := game.locate(at)):
-        raise NotFoundError(f"This game has no step {quoted(at)}.")
-    line, step = found
-    if branch and (read := game.lines.get(LineId(branch))) is None:
-        raise NotFoundError(f"This game has no line {quoted(branch)}.")
-    if branch and read and step <= read.last_step and game.step_id(step, read.id) == at:
-        line = read.id
-    return BranchPoint(line, step)
-
-
 def typed_setup(view: InterpretedLine, refusal: str) -> GameSetup:
+    """Return the setup by which a line's orders are read, or refuse one that takes no orders."""
     if not view.grid or not view.setup:
         raise RefusedError(refusal)
     return view.setup
@@ -82,7 +61,9 @@ def typed_setup(view: InterpretedLine, refusal: str) -> GameSetup:
 def read_orders(
     text: str, file: str, setup: GameSetup, steps: Sequence[ev.Step]
 ) -> list[TypedOrder]:
-    entries, problems = parse_orders(split(normalize_orders(text)), file, setup, steps)
+    """Parse orders, tidied as a file's would be, so that they survive an export and import."""
+    text = without_addresses(unicodedata.normalize("NFC", _CONTROL.sub(" ", text)))
+    entries, problems = parse_orders(split(text), file, setup, steps)
     if problems:
         raise OrdersError(problems)
     return entries
@@ -99,8 +80,8 @@ def play(
     if not (entries := read_orders(orders, SOURCE, setup, stored.game.steps(start.line))):
         raise RefusedError("Type an order, such as “2311-2211”, or drag a counter.")
     change = games.GameChange(stored.game.id, stored)
-    end = play_orders(change, setup, start, entries, normalize_name(author))
-    return _commit(archive.log, stored.game, change, end, [])
+    end = branching.play_orders(change, setup, start, entries, normalize_name(author))
+    return _commit(archive, change, end, [])
 
 
 def drag(
@@ -132,17 +113,13 @@ def drag(
             except UnreadableError as error:
                 raise RefusedError(str(error)) from error
             entries = read_orders("\n".join(orders), SOURCE, view.setup, kept)
-            end = play_orders(change, view.setup, start, entries, author)
+            end = branching.play_orders(change, view.setup, start, entries, author)
     else:
         point = _point(view, start.step, unit, to)
-        moved = ev.Moved((unit,), (point,), source=ev.Source(SOURCE))
-        end = _already_dragged(game, start, unit, point) or add_variation(
-            change, start, [*kept, (moved,)], author
-        )
-    return _commit(archive.log, game, change, end, notes)
-
-
-_OFF_THE_MAP = "That is not on the map. Drop the counter on the map."
+        steps = [*kept, (ev.Moved((unit,), (point,), source=ev.Source(SOURCE)),)]
+        if not (end := _already_dragged(game, start, unit, point)):
+            end = branching.add_variation(change, start, steps, author, extend=True)
+    return _commit(archive, change, end, notes)
 
 
 def _hex(view: InterpretedLine, setup: GameSetup, to: Hex | Point) -> Hex:
@@ -154,10 +131,9 @@ def _hex(view: InterpretedLine, setup: GameSetup, to: Hex | Point) -> Hex:
     surface = TitleSurface(view, setup)
     spots = {label: spot[1:] for label in grid.hexes if (spot := surface.spot(label))}
     label = min(spots, key=lambda each: math.dist(spots[each], (to.x, to.y)))
-    reach = max(
-        (math.dist(spots[label], spots[each]) for each in grid.neighbours[label]), default=0
-    )
-    if to.map not in surface.maps or math.dist(spots[label], (to.x, to.y)) > reach:
+    reaches = (math.dist(spots[label], spots[each]) for each in grid.neighbours[label])
+    is_near = math.dist(spots[label], (to.x, to.y)) <= max(reaches, default=0)
+    if to.map not in surface.maps or not is_near:
         raise RefusedError(_OFF_THE_MAP)
     return label
 
@@ -192,30 +168,28 @@ def _point(view: InterpretedLine, step: int, unit: PieceId, to: Hex | Point) -> 
 def _already_dragged(
     game: Game, start: BranchPoint, unit: PieceId, to: Place
 ) -> BranchPoint | None:
-    """The next step of any line that takes just this unit there, by whatever path."""
-
-    def does(step: Sequence[ev.Event]) -> bool:
-        moves = [(e.pieces, e.path[-1]) for e in step if isinstance(e, ev.Moved)]
-        return moves == [((unit,), to)]
-
-    lines = (line for line in continuations(game, start) if does(game.steps(line)[start.step + 1]))
-    return next((BranchPoint(line, start.step + 1) for line in lines), None)
+    """Return the next step of any line that takes just this unit there, by whatever path."""
+    for line in branching.continuations(game, start):
+        step = game.steps(line)[start.step + 1]
+        if [(e.pieces, e.path[-1]) for e in step if isinstance(e, ev.Moved)] == [((unit,), to)]:
+            return BranchPoint(line, start.step + 1)
+    return None
 
 
 def _commit(
-    log: EventLog, before: Game, change: games.GameChange, end: BranchPoint, notes: list[str]
+    archive: Archive, change: games.GameChange, end: BranchPoint, notes: list[str]
 ) -> ReplayTarget:
     game = change.game
     line = game.lines[game.owner(end.step, end.line)]
     if line.hidden:
         change.record(records.LineLabelled(line.id, now(), line.name))
         notes.append("This variation was hidden, and is now shown again.")
-    elif line.id not in before.lines and line.repeats:
+    elif line.repeats and change.stored and line.id not in change.stored.game.lines:
         notes.append(f"With these orders, the losses at step {line.first_step} are different.")
     elif not change.events and line.kind != "variation":
         notes.append("That is what was played.")
     if change.events:
-        log.append(change.events)
+        archive.log.append(change.events)
     return replay_target(game, end, notes)
 
 
@@ -224,9 +198,7 @@ def label_line(
 ) -> None:
     """Name, hide or restore a line. None leaves a thing as it is."""
     stored = archive.stored(game_id)
-    if not (line := stored.game.lines.get(LineId(line_id))):
-        raise NotFoundError(f"This game has no line {quoted(line_id)}.")
-    if not is_variation(line):
+    if not is_variation(line := branching.line_named(stored.game, line_id)):
         raise RefusedError("Only a variation can be named or hidden.")
     # The copies that corrections have made are one variation to their reader.
     copies = [stored.game.lines[each] for each in Successors(stored.game).copies_of(line.id)]

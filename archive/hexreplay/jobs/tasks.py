@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Protocol
 import msgspec
 
 from hexreplay.archive import Archive
-from hexreplay.editing.module_packs import begin_from_module
+from hexreplay.editing.packs import begin_from_module
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.ingest import drafts
 from hexreplay.ingest.documents import ImportOptions

@@ -57,12 +57,10 @@ def order(game: str) -> Response:
 @blueprint.post("/games/<game>/corrections")
 def add_correction(game: str) -> Response:
     sent = _long_body(shapes.CorrectionRequest)
-    where = (archive(), game, sent.at, sent.author)
     if sent.derive == (sent.orders is not None):
         raise RefusedError("Give either the corrected orders, empty to delete the step, or derive.")
-    if sent.orders is None:
-        return json_response(corrections.rederive(*where, sent.drop))
-    return json_response(corrections.correct(*where, sent.orders, sent.drop))
+    target = corrections.correct(archive(), game, sent.at, sent.author, sent.orders, sent.drop)
+    return json_response(target)
 
 
 @blueprint.post("/games/<game>/variations/<line>")

@@ -22,6 +22,7 @@ from hexreplay.render.replay.annotations import annotations_json, line_json
 from hexreplay.render.replay.frames import encode_json
 from hexreplay.schemas.games import Annotation
 from hexreplay.schemas.tables import tabulate
+from hexreplay.store.records import Acceptance, Note
 from hexreplay.web.context import archive, body, game_view
 from hexreplay.web.openapi import operation
 from hexreplay.web.pages import game_page, surface_of
@@ -44,14 +45,14 @@ class _Edit(Struct, kw_only=True):
 
 
 class _NoteEdit(_Edit):
-    note: notes.Note
+    note: Note
     revision: int = 0
 
 
 class _AcceptanceEdit(_Edit):
     rule: str
     at: StepId
-    acceptance: notes.Acceptance
+    acceptance: Acceptance
     whole_game: bool = False
     author: str = ""
 
@@ -59,7 +60,7 @@ class _AcceptanceEdit(_Edit):
 class _UnsavedNote(Struct):
     """A comment that the browser has kept, with the saved text that it began from."""
 
-    note: notes.Note
+    note: Note
     base: str = ""
     line: LineId | None = None
 
@@ -199,7 +200,7 @@ def index(game: str) -> str:
     view, notebook = archive().view(game), archive().notebook(game)
     successors = successors_of(view)
 
-    def shown(note: notes.Note, version: int) -> dict[str, Any]:
+    def shown(note: Note, version: int) -> dict[str, Any]:
         line, step = successors.home(note.step), split_step_id(note.step)[1]
 
         def href(to: comment_markdown.Reference) -> str:

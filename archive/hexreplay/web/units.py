@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from flask import Blueprint, request, url_for
 
-from hexreplay.editing.notes import Note
 from hexreplay.projections import comment_markdown
 from hexreplay.projections.analysis import formations, histories, measures
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.step_links import note_text_on
 from hexreplay.projections.successors import successors_of
 from hexreplay.render.unit_tracks import draw_surroundings, formation_scene, track_scene
+from hexreplay.store.records import Note
 from hexreplay.web.context import archive, game_view, whole_number
 from hexreplay.web.pages import game_page, surface_of
 

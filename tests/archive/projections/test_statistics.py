@@ -56,7 +56,7 @@ def test_sums_follow_edits_and_equal_those_built_afresh(archive, client):
     ids = season(archive)
     paths = [f"/api/v1{SCENARIO}", "/api/v1/players", "/api/v1/players/player a", "/api/v1/games"]
     before = [client.get(path).json for path in paths]
-    DetailsEditor(archive, ids["Summer"]).set_withdrawn(True)
+    DetailsEditor(archive, ids["Summer"]).edit({}, withdrawn=True)
     DetailsEditor(archive, ids["Winter"]).edit({"result": "IDF wins"})
     edited = [client.get(path).json for path in paths]
     # Turn 1: 13, 20 and 40. Turn 2: 33 and 1,040.
@@ -64,7 +64,7 @@ def test_sums_follow_edits_and_equal_those_built_afresh(archive, client):
     assert [each["games"] for each in edited[0]["results"]] == [2, 0, 1]
     archive.catalogue.rebuild()
     assert [client.get(path).json for path in paths] == edited
-    DetailsEditor(archive, ids["Summer"]).set_withdrawn(False)
+    DetailsEditor(archive, ids["Summer"]).edit({}, withdrawn=False)
     DetailsEditor(archive, ids["Winter"]).edit({"result": None})
     assert [client.get(path).json for path in paths[:3]] == before[:3]
 

@@ -16,12 +16,7 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.editing import notes
-from hexreplay.editing.appendix.reader import (
-    AppendixBlock,
-    ParsedAcceptance,
-    ParsedNote,
-    read_blocks,
-)
+from hexreplay.editing.appendix.reader import AppendixBlock, ParsedNote, read_blocks
 from hexreplay.editing.appendix.writer import exported_notes
 from hexreplay.editing.branching import BranchPoint, OrdersError, play_orders
 from hexreplay.errors import NotFoundError, RefusedError
@@ -86,13 +81,15 @@ def check_appendix(
     change = games.GameChange(GameId(""), None)
     change.record(records.GameDescribed(reading.header))
     change.set_main_line(reading.steps)
-    return _AppendixImporter(change, library, Notebook(StreamHead(""), []), file).run(
-        appendix, None
-    )
+    return _AppendixImporter(change, library, Notebook(StreamHead(""), []), file).run(appendix)
+
+
+def _step_id(number: int, view: InterpretedLine) -> StepId:
+    return view.game.step_id(view.checked_step(number), view.line)
 
 
 def _content_id(note: Note) -> str:
-    """An id that only a note with the same words, drawings and step has."""
+    """Return an id that only a note with the same words, drawings and step has."""
     # Not its JSON, which leaves a default out only if it is the very same object.
     return games.short_id(unicodedata.normalize("NFC", repr(replace(note, id=""))))
 
@@ -106,12 +103,10 @@ class _AppendixImporter:
         self._notebook = notebook
         self._file = file
         self._problems: list[Problem] = []
-        self._notes: dict[str, Note] = {}
-        self._lines: dict[str, LineId] = {}
-        """For each note, the line that its links count along."""
+        self._notes: dict[str, NoteWritten] = {}
         self._accepted: dict[tuple[str, StepId | None], FindingAccepted] = {}
 
-    def run(self, appendix: Appendix, line: LineId | None) -> list[Problem]:
+    def run(self, appendix: Appendix, line: LineId | None = None) -> list[Problem]:
         trunk, self._problems = read_blocks(appendix, self._file)
         waiting = [] if self._problems else [(trunk, self._view(line))]
         while waiting and len(self._problems) < MOST_PROBLEMS:
@@ -137,12 +132,8 @@ class _AppendixImporter:
         details = self._change.stored.details if self._change.stored else Details()
         return InterpretedLine(self._change.game, line, details=details, library=self._library)
 
-    @staticmethod
-    def _step_id(number: int, view: InterpretedLine) -> StepId:
-        return view.game.step_id(view.checked_step(number), view.line)
-
     def _add_variation(self, block: AppendixBlock, view: InterpretedLine) -> InterpretedLine:
-        self._step_id(block.after, view)
+        view.checked_step(block.after)
         if not block.length or not view.setup:
             raise RefusedError("This variation has no orders. Give it some, or remove it.")
         label = stored_file_name(self._file)
@@ -150,10 +141,8 @@ class _AppendixImporter:
         name, author = notes.normalize_name(block.name), notes.normalize_name(block.author)
         # Notes find their steps by counting lines.
         orders = Counter(each.source.line for each in entries if not isinstance(each.order, Said))
-        crowded = (line for line, count in orders.items() if count > 1)
-        unread += [
-            Problem(label, line, "Give each of these orders its own line.") for line in crowded
-        ]
+        for crowded in (line for line, count in orders.items() if count > 1):
+            unread.append(Problem(label, crowded, "Give each of these orders its own line."))
         if unread:
             raise OrdersError(unread)
         start = BranchPoint(view.line, block.after)
@@ -165,7 +154,7 @@ class _AppendixImporter:
         return view
 
     def _labelled(self, line: LineId) -> bool:
-        """What has been said of a line in this archive stands."""
+        """Whether a line has been named or hidden in this archive, which then stands."""
         history = self._change.stored.history if self._change.stored else ()
         return any(isinstance(r, records.LineLabelled) and r.line == line for r in history)
 
@@ -175,39 +164,32 @@ class _AppendixImporter:
                 self._note(noted, view)
         for accepted in block.accepted:
             with self._at(accepted.line):
-                self._accept(accepted, view)
+                step = None if accepted.step is None else _step_id(accepted.step, view)
+                author = notes.normalize_name(accepted.record.author)
+                record = replace(accepted.record, step=step, at=streams.now(), author=author)
+                self._accepted[record.rule, step] = record
 
     def _note(self, noted: ParsedNote, view: InterpretedLine) -> None:
-        draft = replace(noted.note, id="draft", step=self._step_id(noted.step, view))
+        draft = replace(noted.note, id="draft", step=_step_id(noted.step, view))
         maps = {p.map for shape in draft.shapes for p in shape.places if isinstance(p, Point)}
         if others := maps - {MAIN_MAP}:
             raise RefusedError(f"This game has no map {quoted(min(others))}. Use “{MAIN_MAP}”.")
         if (note := notes.validate_note(draft, view)).is_blank:
             raise RefusedError("This note is empty. Put its text after it, in { braces }.")
-        self._notes[_content_id(note)] = replace(note, id=_content_id(note))
-        self._lines[_content_id(note)] = view.line
-
-    def _accept(self, accepted: ParsedAcceptance, view: InterpretedLine) -> None:
-        step = None if accepted.step is None else self._step_id(accepted.step, view)
-        self._accepted[accepted.rule, step] = FindingAccepted(
-            accepted.rule,
-            step,
-            accepted.acceptance,
-            streams.now(),
-            notes.normalize_name(accepted.author),
-        )
+        note = replace(note, id=_content_id(note))
+        self._notes[note.id] = NoteWritten(note, streams.now(), view.line)
 
     def _records(self) -> Iterator[records.Record]:
-        """Whatever the archive has once held is not added again, even if it is gone now."""
-        history, now = self._notebook.records, streams.now()
+        """Yield what is new. What the archive has once held is not, even if it is gone now."""
+        history = self._notebook.records
         held = {_content_id(each.note) for each in history if isinstance(each, NoteWritten)}
         held |= set(map(_content_id, exported_notes(self._notebook, Successors(self._change.game))))
-        new = [note for note in self._notes.values() if note.id not in held]
-        slots = {note.slot for note in new}
+        new = [each for each in self._notes.values() if each.note.id not in held]
+        slots = {each.note.slot for each in new}
         for note in self._notebook.notes.values():
             # An author's newer text replaces the one that an earlier log brought, if untouched.
             if note.slot in slots and note.id == _content_id(note) and note.id not in self._notes:
-                yield NoteRemoved(note.id, now)
-        yield from (NoteWritten(note, now, self._lines[note.id]) for note in new)
+                yield NoteRemoved(note.id, streams.now())
+        yield from new
         decided = {(each.rule, each.step) for each in history if isinstance(each, FindingAccepted)}
         yield from (each for key, each in self._accepted.items() if key not in decided)

@@ -7,7 +7,7 @@ from typing import Any, get_args, get_type_hints
 
 from msgspec.structs import replace
 
-from hexreplay.store.records import Acceptance, Glyph, Note, Shape
+from hexreplay.store.records import Acceptance, FindingAccepted, Glyph, Note, Shape
 from hexreplay_engine.model.game import StepId
 from hexreplay_engine.model.hexes import LABEL, Hex
 from hexreplay_engine.model.pieces import Point
@@ -44,9 +44,7 @@ class ParsedAcceptance:
 
     line: int
     step: int | None
-    rule: str
-    acceptance: Acceptance
-    author: str
+    record: FindingAccepted
 
 
 @dataclass
@@ -191,7 +189,8 @@ class _Reader:
         if not acceptance or not re.fullmatch(r"[0-9][\w.]{0,19}", rule):
             raise UnreadableError(_HOW_TO_ACCEPT)
         step = None if whole_game else self._step()
-        self.open[-1].accepted.append(ParsedAcceptance(line, step, rule, acceptance, author))
+        record = FindingAccepted(rule, None, acceptance, "", author)
+        self.open[-1].accepted.append(ParsedAcceptance(line, step, record))
 
     def _variation(self, line: int, text: str) -> None:
         """Open a variation's block. The block is opened whatever is wrong, so that its lines bring
@@ -254,9 +253,8 @@ def _shape(text: str) -> Shape:
     places: list[Hex | Point] = []
     at = head.end()
     while found := _PLACE.match(text, at):
-        places.append(
-            found["hex"] or Point(unquote(found["map"]), int(found["x"]), int(found["y"]))
-        )
+        number, name, x, y = found.group("hex", "map", "x", "y")
+        places.append(number or Point(unquote(name), int(x), int(y)))
         at = found.end()
     label = text[at:]
     if label and not (kind == "label" and re.fullmatch(QUOTED, label)):

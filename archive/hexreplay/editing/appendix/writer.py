@@ -45,9 +45,8 @@ def write_appendix(
 def exported_notes(notebook: Notebook, successors: Successors) -> Iterator[Note]:
     """Yield the notes as a log has them. A log has no replaced line, so none is left on one."""
     for note in (each for each in notebook.notes.values() if successors.game.locate(each.step)):
-        yield replace(
-            note, text=note_text_on(successors.home(note.step), note, notebook, successors)
-        )
+        text = note_text_on(successors.home(note.step), note, notebook, successors)
+        yield replace(note, text=text)
     yield from relocate_notes(notebook, successors)
 
 
@@ -75,10 +74,8 @@ class _Writer:
     def trunk(self) -> Iterator[str | Line]:
         if whole_game := self._accepted[None]:
             yield from ("", *map(_acceptance, whole_game))
-        orders, units = (
-            orders_by_step(self._game.header, self._steps, self._setup),
-            _units(self._steps),
-        )
+        orders = orders_by_step(self._game.header, self._steps, self._setup)
+        units = _units(self._steps)
         for number, order in enumerate(orders):
             if about := list(self._about(number, self._line, units)):
                 yield from ("", f"Step {number}   # {order if number else 'the set-up'}", *about)
@@ -103,13 +100,8 @@ class _Writer:
         for note in self._notes[step]:
             text = renumber_for_line(note.text, self._successors.home(step), line, self._successors)
             subjects = (note.unit if note.unit in units else "", note.hex)
-            yield _joined(
-                "note",
-                note.glyph,
-                "bookmark" if note.bookmark else "",
-                *(f"on {_word(subject)}" for subject in subjects if subject),
-                _by(note.author),
-            )
+            on = (f"on {_word(subject)}" for subject in subjects if subject)
+            yield _joined("note", note.glyph, "bookmark" * note.bookmark, *on, _by(note.author))
             yield from [f"  {brace(text)}"] if text else []
             yield from (f"  {_drawing(shape)}" for shape in note.shapes)
         yield from map(_acceptance, self._accepted[step])

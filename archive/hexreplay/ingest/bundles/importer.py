@@ -11,7 +11,7 @@ from eventsourcing.persistence import StoredEvent
 from hexreplay.archive import Archive
 from hexreplay.editing.details import is_owner
 from hexreplay.errors import ConflictError, RefusedError
-from hexreplay.ingest.bundles import merging, pack_conflicts, validation
+from hexreplay.ingest.bundles import merging, validation
 from hexreplay.ingest.outcome import ImportedGame, ImportOutcome
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.packs import transfer
@@ -60,10 +60,8 @@ def _store(
         raise UnreadableError("This archive has this game already, as someone else's.")
     lines = map(games.line_stream, validation.check_tree(game_id, theirs))
     validation.check_scrubbed(theirs)
-    ours, before = (
-        bundle_format.load_streams(archive.log, game_id),
-        games.load(archive.log, game_id),
-    )
+    ours = bundle_format.load_streams(archive.log, game_id)
+    before = games.load(archive.log, game_id)
     if any(name not in ours and archive.log.last(name) for name in lines):
         raise damaged_error("it holds a line of another game")
     added = merging.new_events(ours, theirs)
@@ -88,25 +86,21 @@ def _store(
 
     if module:
         archive.modules.add(module)
-    renaming = []
+    titles, renaming = archive.library, []
     if pack:
         try:
-            transfer.import_pack(archive.library, pack, label=PACK)
+            transfer.import_pack(titles, pack, label=PACK)
         except ConflictError:
-            if before and not pack_conflicts.uses_renamed_pack(archive.view_of(before).header):
+            if before and not merging.uses_renamed_pack(before.header):
                 notes.append(_OTHER_PACK)
             else:
                 stored = before if before and not added else trial.stored(game_id)
-                header = trial.view_of(offered).header
-                renaming = pack_conflicts.import_renamed(
-                    archive.library, pack, header, stored, notes
-                )
+                renaming = merging.import_renamed_pack(titles, pack, offered.header, stored, notes)
     if added or renaming:
         archive.log.append([*added, *renaming, *_thread_events(archive.log, trial.log, game_id)])
     steps = len(archive.stored(game_id).game.steps()) - 1
-    return ImportedGame(
-        game_id, steps, max(steps - (len(before.game.steps()) - 1 if before else 0), 0)
-    )
+    had = len(before.game.steps()) - 1 if before else 0
+    return ImportedGame(game_id, steps, max(steps - had, 0))
 
 
 _OTHER_PACK = (
@@ -118,9 +112,8 @@ _OTHER_PACK = (
 def _check_reveals_nothing(ours: InterpretedLine, merged: InterpretedLine) -> None:
     """Refuse details that only the owner may set: a co-editor can set them in another archive."""
     opens = merged.summary.open_to_all and not ours.summary.open_to_all
-    if merged.details.revealed != ours.details.revealed or (
-        opens and merged.details != ours.details
-    ):
+    is_edited = merged.details != ours.details
+    if merged.details.revealed != ours.details.revealed or (opens and is_edited):
         raise UnreadableError(
             "This bundle's details end the game or reveal its hidden pieces, so only the game's "
             "owner can import it."
@@ -150,12 +143,11 @@ def _try_rendering(trial: Archive, game_id: GameId, module: Module | None, grown
     from hexreplay.render.surface_factory import surface_for
 
     stored = trial.stored(game_id)
-    game, header = stored.game, trial.view_of(stored).header
+    game, header = stored.game, stored.header
     if not header.title and header.vassal is None:
         raise damaged_error("its game has no title")
-    if header.title not in ("", *trial.library.title_ids()) and not header.title.startswith(
-        OWN_PREFIX
-    ):
+    is_own = header.title.startswith(OWN_PREFIX)
+    if not is_own and header.title not in ("", *trial.library.title_ids()):
         raise UnreadableError(
             f"This game's title, {quoted(header.title)}, is not one that this hexreplay "
             "knows. Upgrade to import it."

@@ -100,23 +100,18 @@ def check_scrubbed(streams: Streams) -> None:
     for event in (each for events in streams.values() for each in events):
         if b"@" in event.state or b"\\u0040" in event.state:
             record = decode(event)[1]
-            if not isinstance(
-                record, ev.Placed | ev.TraitsChanged | ev.Restated | ev.MapLaid
-            ) and any(
-                without_addresses(text) != text for text in _texts(msgspec.to_builtins(record))
-            ):
+            has_traits = isinstance(record, ev.Placed | ev.TraitsChanged | ev.Restated | ev.MapLaid)
+            if not has_traits and _has_address(msgspec.to_builtins(record)):
                 raise UnreadableError(
                     "This bundle holds an e-mail address, which hexreplay never stores. "
                     "Ask for the game's logs instead."
                 )
 
 
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _texts(each)
+def _has_address(value: Any) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return any(map(_has_address, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and without_addresses(value) != value
 
 
 def check_steps(view: InterpretedLine) -> None:

@@ -21,7 +21,6 @@ from hexreplay.web import (
     details,
     drafts,
     editor,
-    embed,
     errors,
     games,
     home,
@@ -42,7 +41,6 @@ from hexreplay.web import (
     scenarios,
     settings,
     sources,
-    talk,
     titles,
     units,
     uploads,
@@ -58,8 +56,8 @@ _BLUEPRINT_MODULES = (
     *(login, account, sharing, jobs),
     *(home, listing, players, scenarios, compare),
     *(uploads, drafts, sources),
-    *(games, units, analysis, notes, lines, details, logs, settings, inference, talk),
-    *(publishing, embed, articles, editor),
+    *(games, units, analysis, notes, lines, details, logs, settings, inference),
+    *(publishing, articles, editor),
     *(titles, packs, pack_editors, pack_games),
 )
 

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import pairwise
 
-from flask import Blueprint, Response, redirect, render_template, request, stream_template, url_for
+from flask import Blueprint, Response, render_template, request, stream_template, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import RefusedError
@@ -21,6 +20,7 @@ from hexreplay.web import jobs
 from hexreplay.web.context import archive, body, whole_number
 from hexreplay.web.openapi import operation
 from hexreplay.web.pages import surface_of
+from hexreplay.web.responses import see_other
 
 blueprint = Blueprint("articles", __name__)
 
@@ -43,10 +43,8 @@ def _requested_article(slug: str) -> Article:
 
 @blueprint.app_template_global()
 def recent_articles(most: int | None = None) -> list[summaries.ArticleSummary]:
-    return [
-        summaries.summary_with_cover(archive(), each)
-        for each in editing.list_articles(archive())[:most]
-    ]
+    latest = editing.list_articles(archive())[:most]
+    return [summaries.summary_with_cover(archive(), each) for each in latest]
 
 
 @blueprint.get("/articles")
@@ -84,26 +82,26 @@ def export(slug: str, form: str) -> ResponseReturnValue:
 @blueprint.get("/articles/<slug>/history")
 def history(slug: str) -> str:
     versions = editing.history(archive(), slug)
-    contents = pairwise([None, *(each.content for each in versions)])
+    contents = [None, *(each.content for each in versions)]
     entries = [
         (each, datetime.fromisoformat(each.content.at), list(diff_revisions(before, each.content)))
-        for each, (before, _) in zip(versions, contents, strict=True)
+        for each, before in zip(versions, contents, strict=False)
     ]
     return render_template("articles/history.html", latest=versions[-1], entries=entries[::-1])
 
 
 @blueprint.post("/articles/<slug>/history")
-def restore(slug: str) -> ResponseReturnValue:
+def restore(slug: str) -> Response:
     if (revision := whole_number("revision")) is None:
         raise RefusedError("Say which revision to restore.")
     editing.restore(archive(), slug, revision)
-    return redirect(url_for(".show", slug=slug), 303)
+    return see_other(".show", slug=slug)
 
 
 @blueprint.post("/articles/<slug>/withdrawal")
-def withdraw(slug: str) -> ResponseReturnValue:
+def withdraw(slug: str) -> Response:
     editing.set_withdrawn(archive(), slug, request.form.get("withdrawn") == "yes")
-    return redirect(url_for(".show", slug=slug), 303)
+    return see_other(".show", slug=slug)
 
 
 @blueprint.get("/api/v1/articles")

@@ -8,11 +8,8 @@ from msgspec.structs import replace
 from hexreplay.errors import RefusedError
 from hexreplay.projections.analysis.turn_summary import TurnEnd
 from hexreplay.projections.catalogue.types import GameFilter
-from hexreplay.projections.statistics.comparison import (
-    Comparison,
-    comparable_games,
-    same_scenario_filter,
-)
+from hexreplay.projections.statistics import comparison
+from hexreplay.projections.statistics.comparison import Comparison
 from hexreplay.render.charts import plotly_figures
 from hexreplay.render.charts.turn_plots import comparison_plot
 from hexreplay.render.cropping import crop_to_armies
@@ -63,9 +60,8 @@ def _positions(games: Comparison, ends: list[TurnEnd]) -> list[Markup]:
 
 def _choice_page(game: str) -> str:
     first = archive().view(game).summary if game else None
-    choices = comparable_games(
-        archive().catalogue, same_scenario_filter(first) if first else GameFilter()
-    )
+    among = comparison.same_scenario_filter(first) if first else GameFilter()
+    choices = comparison.comparable_games(archive().catalogue, among)
     return render_template("archive/choose.html", first=first, choices=choices)
 
 

@@ -1,18 +1,22 @@
 """What a view reads from its request: the archive, the visitor, arguments and the body."""
 
+import math
 import re
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeVar, cast
 
 import msgspec
 from flask import current_app, g, request
 
 from hexreplay.archive import Archive
 from hexreplay.auth.accounts import Account, Accounts
+from hexreplay.editing.notes import line_at_step
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.packs import parsers
 from hexreplay.projections.catalogue.types import GameFilter
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.web.hosting import Site
+from hexreplay_engine import limits
 from hexreplay_engine.problems import UnreadableError, quoted
 
 LARGEST_BODY = 1024 * 1024
@@ -21,31 +25,26 @@ _T = TypeVar("_T")
 
 
 def site() -> Site:
-    current: Site = current_app.extensions["site"]
-    return current
+    return cast(Site, current_app.extensions["site"])
 
 
 def accounts() -> Accounts:
-    current: Accounts = current_app.extensions["accounts"]
-    return current
+    return cast(Accounts, current_app.extensions["accounts"])
 
 
 def whole_archive() -> Archive:
     """Return the archive with nothing kept back. Only what decides on access may use it."""
-    whole: Archive = current_app.extensions["archive"]
-    return whole
+    return cast(Archive, current_app.extensions["archive"])
 
 
 def archive() -> Archive:
     """Return the archive as the visitor may see and change it."""
-    current: Archive = g.archive
-    return current
+    return cast(Archive, g.archive)
 
 
 def visitor() -> Account | None:
     """Return the account that is signed in, if any."""
-    account: Account | None = g.get("visitor")
-    return account
+    return cast(Account | None, g.get("visitor"))
 
 
 def wants_json() -> bool:
@@ -74,14 +73,29 @@ def switched_on(name: str) -> bool:
 def page_number(name: str = "page", default: int = 1, most: int = 999_999) -> int:
     text = request.args.get(name) or str(default)
     if not re.fullmatch(r"[0-9]{1,6}", text) or not 1 <= int(text) <= most:
-        raise RefusedError(
-            f"{quoted(text)} will not do as {name}. Give a number from 1 to {most:,}."
-        )
+        advice = f"Give a number from 1 to {most:,}."
+        raise RefusedError(f"{quoted(text)} will not do as {name}. {advice}")
     return int(text)
 
 
 def page_and_size() -> tuple[int, int]:
     return page_number(), page_number("per_page", API_PAGE, LARGEST_API_PAGE)
+
+
+class Page(NamedTuple):
+    """One page of a list."""
+
+    items: Sequence[Any]
+    found: int
+    number: int
+    last: int
+
+
+def page_of(items: Sequence[Any], size: int) -> Page:
+    """Return the page that ``?page=`` names, or the nearest that there is."""
+    last = max(math.ceil(len(items) / size), 1)
+    number = min(whole_number("page") or 1, last)
+    return Page(items[(number - 1) * size : number * size], len(items), number, last)
 
 
 def filter_arguments() -> dict[str, Any]:
@@ -103,9 +117,7 @@ def game_and_step(game: str) -> tuple[InterpretedLine, int | None]:
     """Return the line and step that ``?at=ID``, or ``?branch=`` and ``?step=N``, name."""
     view = game_view(game)
     if permanent := request.args.get("at"):
-        if not (found := view.game.locate(permanent)):
-            raise NotFoundError(f"This game has no step {quoted(permanent)}.")
-        return archive().view(game, found[0]), found[1]
+        return line_at_step(archive(), game, permanent)
     if not (step := request.args.get("step")):
         return view, None
     if not re.fullmatch(r"-?[0-9]{1,9}", step):
@@ -113,14 +125,12 @@ def game_and_step(game: str) -> tuple[InterpretedLine, int | None]:
     return view, view.checked_step(int(step))
 
 
-def body(shape: type[_T]) -> _T:
-    """Decode the request's JSON as a given type, refusing more than one edit needs."""
-    if (request.content_length or 0) > LARGEST_BODY:
+def body(shape: type[_T], long: bool = False) -> _T:
+    """Decode the request's JSON as a given type. Only a ``long`` one may be as large as a log."""
+    if long:
+        request.max_content_length = limits.TEXT_FILE.most
+    elif (request.content_length or 0) > LARGEST_BODY:
         raise RefusedError("This is past the limit of 1 MB for one edit.")
-    return decode_body(shape)
-
-
-def decode_body(shape: type[_T]) -> _T:
     try:
         return msgspec.json.decode(request.get_data(), type=shape)
     except (msgspec.MsgspecError, UnicodeError) as error:

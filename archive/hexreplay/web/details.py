@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from hexreplay.editing.detail_fields import FIELDS, OUTCOME_CHOICES, format_field
@@ -12,7 +12,7 @@ from hexreplay.schemas.archive import GameDetails
 from hexreplay.web.context import archive
 from hexreplay.web.openapi import operation
 from hexreplay.web.pages import game_page
-from hexreplay.web.responses import requested_csv
+from hexreplay.web.responses import requested_csv, see_other
 
 blueprint = Blueprint("details", __name__)
 
@@ -39,9 +39,8 @@ def _page(game: str, submitted: dict[str, Any], error: str = "", revision: str =
 
 def _submitted() -> dict[str, Any]:
     form = request.form
-    submitted: dict[str, Any] = {
-        name: form[name] for name in ("name", "date", "result", "outcome", "winner") if name in form
-    }
+    texts = ("name", "date", "result", "outcome", "winner")
+    submitted: dict[str, Any] = {name: form[name] for name in texts if name in form}
     if "revealed" in form:  # A hidden field comes before the box, which is sent only if ticked.
         submitted["revealed"] = form.getlist("revealed")[-1] == "yes"
     if "tags" in form:
@@ -77,7 +76,7 @@ def save(game: str) -> ResponseReturnValue:
     except RefusedError as error:
         # The old revision stays, so that mending a slip cannot hide a conflict.
         return _page(game, submitted, str(error), revision), 422
-    return redirect(url_for(".show", game=game, done=action), 303)
+    return see_other(".show", game=game, done=action)
 
 
 @blueprint.get("/api/v1/games/<game>/details")

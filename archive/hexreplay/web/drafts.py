@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import msgspec
-from flask import Blueprint, Response, current_app, redirect, render_template, request, url_for
+from flask import Blueprint, Response, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hexreplay.ingest import drafts
@@ -11,10 +11,10 @@ from hexreplay.ingest.draft_preview import DraftPreview, Json, name_of
 from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay.jobs.queue import JobQueue
 from hexreplay.jobs.tasks import DraftFramesTask, DraftImportTask, DraftLinesTask, Task
-from hexreplay.render.replay.frames import encode_json
 from hexreplay.web import jobs
 from hexreplay.web.context import archive, body, whole_number
 from hexreplay.web.pages import surface_of
+from hexreplay.web.responses import json_response, see_other
 from hexreplay.web.uploads import editable_games, landing, title_choices
 
 blueprint = Blueprint("drafts", __name__, url_prefix="/import/drafts/<draft>")
@@ -32,7 +32,7 @@ def _is_long(draft: str) -> bool:
 
 
 def _in_a_job(task: Task) -> tuple[Json, Path]:
-    """Waits for a task's result, and the file that it wrote."""
+    """Wait for a task's result, and the file that it wrote."""
     queue: JobQueue = current_app.extensions["job_queue"]
     job = queue.wait_for(jobs.begin(task, "A draft"), None)
     return jobs.result_of(job), queue.output(job)
@@ -88,9 +88,7 @@ def frames(draft: str) -> Response:
     near = whole_number("near") or 0
     if _is_long(draft):
         return _json_from(DraftFramesTask(draft, near))
-    return Response(
-        encode_json(_preview(draft).frames(near, surface_of)), mimetype="application/json"
-    )
+    return json_response(_preview(draft).frames(near, surface_of))
 
 
 @blueprint.post("/import")
@@ -98,17 +96,16 @@ def finish(draft: str) -> ResponseReturnValue:
     revision, partial = request.form.get("revision", type=int), "partial" in request.form
     if _is_long(draft):
         with drafts.lock(draft):
-            outcome = msgspec.convert(
-                _in_a_job(DraftImportTask(draft, revision, partial))[0], ImportOutcome
-            )
+            result, _ = _in_a_job(DraftImportTask(draft, revision, partial))
+        outcome = msgspec.convert(result, ImportOutcome)
     else:
         outcome = drafts.finish(archive(), draft, revision, partial)
     if outcome.problems:
-        return redirect(url_for("drafts.show", draft=draft, stored=outcome.games[0].steps), 303)
+        return see_other("drafts.show", draft=draft, stored=outcome.games[0].steps)
     return landing(outcome)
 
 
 @blueprint.post("/discard")
-def discard(draft: str) -> ResponseReturnValue:
+def discard(draft: str) -> Response:
     drafts.folder(archive()).remove(draft)
-    return redirect(url_for("uploads.form"), 303)
+    return see_other("uploads.form")

@@ -4,7 +4,6 @@ from collections import Counter
 from datetime import UTC, datetime
 from typing import Any, Literal
 
-import msgspec
 from flask import Blueprint, Response, render_template, request
 
 from hexreplay.publishing.articles import block_picker, editing, step_links
@@ -53,7 +52,7 @@ def edit(slug: str) -> str:
 
 
 @blueprint.post("/editor/preview")
-def preview() -> dict[str, Any]:
+def preview() -> Response:
     """Render the sections of a draft that the editor does not have yet."""
     draft, writer, sections = body(PreviewRequest), HtmlWriter(link_url), []
     document, have = _document(draft, draft.slug), set(draft.have)
@@ -63,34 +62,27 @@ def preview() -> dict[str, Any]:
         mark = hash(part.looks if isinstance(part, CaptionedBlock) else part)
         seen[mark] += 1
         key = f"{mark}.{seen[mark]}"
-        block = (
-            msgspec.to_builtins(part.exhibit.block) if isinstance(part, CaptionedBlock) else None
-        )
         if key not in have and room < 0:
             continue
         html = None if key in have else writer.part(part)
         room -= len(html or "")
+        block = part.exhibit.block if isinstance(part, CaptionedBlock) else None
         sections.append({"key": key, "line": line, "end": end, "html": html, "block": block})
-    return {
-        "sections": sections,
-        "whole": len(sections) == len(document.sections),
-        "head": render_template("articles/head.html", document=document),
-        "foot": render_template("articles/foot.html", document=document, writer=writer),
-    }
+    whole = len(sections) == len(document.sections)
+    head = render_template("articles/head.html", document=document)
+    foot = render_template("articles/foot.html", document=document, writer=writer)
+    return json_response({"sections": sections, "whole": whole, "head": head, "foot": foot})
 
 
 @blueprint.post("/editor/block")
-def block() -> dict[str, Any]:
+def block() -> Response:
     """Turn the choices in the editor's dialog into a block, with its text and its preview."""
     made = block_picker.build_block(archive(), body(block_picker.BlockChoices))
     text = write_block(made)
     part = _document(ArticleDraft(text=text)).sections[0].part
-    return {
-        "block": msgspec.to_builtins(made),
-        "text": text,
-        "html": HtmlWriter(playable=False).part(part) if isinstance(part, CaptionedBlock) else None,
-        "fault": part.message if isinstance(part, BlockFault) else None,
-    }
+    html = HtmlWriter(playable=False).part(part) if isinstance(part, CaptionedBlock) else None
+    fault = part.message if isinstance(part, BlockFault) else None
+    return json_response({"block": made, "text": text, "html": html, "fault": fault})
 
 
 @blueprint.get("/editor/games")

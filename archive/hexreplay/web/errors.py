@@ -1,12 +1,12 @@
 """Errors as a page that says what to do next or, under the API, as JSON."""
 
-from flask import Blueprint, Response, g, jsonify, make_response, render_template
-from msgspec import to_builtins
+from flask import Blueprint, Response, g, render_template
 from werkzeug.exceptions import HTTPException
 
 from hexreplay import errors
 from hexreplay.schemas.refusals import refusal
 from hexreplay.web.context import visitor, wants_json
+from hexreplay.web.responses import json_response
 from hexreplay_engine import limits
 
 blueprint = Blueprint("errors", __name__)
@@ -33,10 +33,10 @@ def status_of(error: errors.ArchiveError) -> int:
 
 def _error_response(message: str, status: int) -> Response:
     if wants_json():
-        response = jsonify(to_builtins(refusal(message)))
+        response = json_response(refusal(message), status)
     else:
-        response = make_response(render_template("error.html", message=message, status=status))
-    response.status_code = status
+        page = render_template("error.html", message=message, status=status)
+        response = Response(page, status)
     if status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
     elif status == 429:

@@ -1,24 +1,33 @@
-"""A game's pages: the replay and the referee's report."""
+"""A game's pages: the replay, the referee's report, and the search of its chat and notes."""
 
 from typing import Any
 
 from flask import Blueprint, Response, request
 
 from hexreplay.errors import NotFoundError
+from hexreplay.projections.talk import search_talk
 from hexreplay.publishing.formats import ExportOptions, check_export
 from hexreplay.publishing.text_formats import export_log
 from hexreplay.render.overlays import NAMES, draw_overlay
 from hexreplay.render.replay import frame_pages
-from hexreplay.render.replay.frames import build_frames, encode_json
+from hexreplay.render.replay.frames import build_frames
 from hexreplay.render.user_drawings import COLOURS
 from hexreplay.schemas import games
 from hexreplay.schemas.tables import tabulate
-from hexreplay.web.context import archive, game_and_step, game_view, switched_on, whole_number
+from hexreplay.web.context import (
+    archive,
+    game_and_step,
+    game_view,
+    page_of,
+    switched_on,
+    whole_number,
+)
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.responses import csv_download
+from hexreplay.web.responses import csv_download, json_response
 from hexreplay_engine.model.pieces import Point
 
 blueprint = Blueprint("games", __name__, url_prefix="/games/<game>")
+REMARKS_SHOWN = 200
 
 
 @blueprint.get("")
@@ -33,12 +42,9 @@ def frames(game: str) -> Response:
     near = whole_number("near")
     view = game_view(game).seen_by(request.args.get("seen_by", ""))
     about = (view, surface_of(view), None if "bare" in request.args else archive().notebook(game))
-    page = (
-        build_frames(*about)
-        if near is None
-        else frame_pages.frame_page_at(*about, near, request.script_root)
-    )
-    return Response(encode_json(page), mimetype="application/json")
+    if near is None:
+        return json_response(build_frames(*about))
+    return json_response(frame_pages.frame_page_at(*about, near, request.script_root))
 
 
 @blueprint.get("/overlays.json")
@@ -81,6 +87,12 @@ def log(game: str) -> Response:
         raise NotFoundError("A VASSAL game has no typed log.")
     check_export(view, "log", ExportOptions(reveal=switched_on("reveal")))
     headers = {"Content-Disposition": f"attachment; filename={view.game.id}.txt"}
-    return Response(
-        export_log(view, None, archive().notebook(game)), mimetype="text/plain", headers=headers
-    )
+    text = export_log(view, None, archive().notebook(game))
+    return Response(text, mimetype="text/plain", headers=headers)
+
+
+@blueprint.get("/talk")
+def talk(game: str) -> str:
+    view = game_view(game)
+    found = search_talk(view, archive().notebook(game), request.args.get("q", "")[:200])
+    return game_page("talk", view, page=page_of(found, REMARKS_SHOWN))

@@ -1,8 +1,5 @@
 """The routes that add, label and list a game's variations and corrections."""
 
-from typing import TypeVar
-
-import msgspec
 from flask import Blueprint, Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
@@ -10,33 +7,24 @@ from hexreplay.editing import corrections, variations
 from hexreplay.editing.branching import OrdersError
 from hexreplay.errors import RefusedError
 from hexreplay.schemas import variations as shapes
-from hexreplay.web.context import archive, decode_body
+from hexreplay.web.context import archive, body
 from hexreplay.web.openapi import operation
 from hexreplay.web.responses import json_response
-from hexreplay_engine import limits
 from hexreplay_engine.model.game import LineId
 from hexreplay_engine.model.pieces import Point
 
 blueprint = Blueprint("lines", __name__)
 
-_T = TypeVar("_T")
-
-
-def _long_body(shape: type[_T]) -> _T:
-    """Decode a request whose orders may be as long as a log."""
-    request.max_content_length = limits.TEXT_FILE.most
-    return decode_body(shape)
-
 
 @blueprint.errorhandler(OrdersError)
-def refuse_orders(error: OrdersError) -> ResponseReturnValue:
+def refuse_orders(error: OrdersError) -> Response:
     can_drop = isinstance(error, corrections.LaterStepsError)
-    return {"problems": msgspec.to_builtins(error.problems), "can_drop": can_drop}, 422
+    return json_response({"problems": error.problems, "can_drop": can_drop}, 422)
 
 
 @blueprint.post("/games/<game>/variations")
 def add_variation(game: str) -> Response:
-    sent = _long_body(shapes.VariationRequest)
+    sent = body(shapes.VariationRequest, long=True)
     where = (archive(), game, sent.at, sent.branch, sent.author)
     if not sent.drag:
         return json_response(variations.play(*where, sent.orders or ""))
@@ -56,7 +44,7 @@ def order(game: str) -> Response:
 
 @blueprint.post("/games/<game>/corrections")
 def add_correction(game: str) -> Response:
-    sent = _long_body(shapes.CorrectionRequest)
+    sent = body(shapes.CorrectionRequest, long=True)
     if sent.derive == (sent.orders is not None):
         raise RefusedError("Give either the corrected orders, empty to delete the step, or derive.")
     target = corrections.correct(archive(), game, sent.at, sent.author, sent.orders, sent.drop)
@@ -65,7 +53,7 @@ def add_correction(game: str) -> Response:
 
 @blueprint.post("/games/<game>/variations/<line>")
 def label(game: str, line: str) -> Response:
-    sent = _long_body(shapes.LabelRequest)
+    sent = body(shapes.LabelRequest, long=True)
     variations.label_line(archive(), game, line, sent.name, sent.hidden)
     view = archive().view(game)
     return json_response(shapes.branch(view, view.game.lines[LineId(line)]))

@@ -1,45 +1,35 @@
 """What the pages that list games share: their cards, thumbnails and CSV."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator
 
 from flask import Blueprint, Response, request, url_for
+from msgspec.structs import asdict
 
-from hexreplay.projections.catalogue.types import (
-    CatalogueEntry,
-    GameFilter,
-    played_by_kind,
-    player_url_name,
-)
+from hexreplay.projections.catalogue import types
 from hexreplay.projections.summaries import GameSummary
-from hexreplay.schemas.tables import Table
+from hexreplay.schemas.tables import Table, tabulate
 from hexreplay.web.context import archive
 from hexreplay.web.responses import CACHE_FOREVER, this_page
 
 blueprint = Blueprint("listing", __name__)
-blueprint.add_app_template_filter(player_url_name)
+blueprint.add_app_template_filter(types.player_url_name)
 blueprint.add_app_template_global(this_page)
 
 
-def games_table(selection: GameFilter) -> Table:
+def games_table(selection: types.GameFilter) -> Table:
     """Return the matching games as a table, which is read only if it is downloaded."""
 
-    def rows() -> Iterable[Sequence[object]]:
+    def records() -> Iterator[dict[str, object]]:
         for game, *_ in archive().catalogue.entries(selection):
-            players = "; ".join(f"{side}: {name}" for side, name in game.players.items())
-            yield (
-                *(game.id, game.name, game.played_with, players, game.date, ", ".join(game.tags)),
-                *(
-                    game.result,
-                    game.outcome,
-                    game.winner,
-                    game.turn,
-                    game.steps,
-                    played_by_kind(game),
-                ),
-            )
+            yield asdict(game) | {
+                "played_with": game.played_with,
+                "players": [f"{side}: {name}" for side, name in game.players.items()],
+                "tags": ", ".join(game.tags),
+                "played_by": types.played_by_kind(game),
+            }
 
     columns = "id name played_with players date tags result outcome winner turn steps played_by"
-    return columns.split(), rows()
+    return tabulate(columns, records())
 
 
 @blueprint.app_template_global()
@@ -50,7 +40,7 @@ def side_chips(game: GameSummary) -> dict[str, tuple[int, str]]:
 
 
 @blueprint.app_template_global()
-def thumbnail_url(entry: CatalogueEntry, opening: int | None = None) -> str:
+def thumbnail_url(entry: types.CatalogueEntry, opening: int | None = None) -> str:
     return url_for("listing.thumbnail", game=entry.summary.id, opening=opening, v=entry.stamp)
 
 

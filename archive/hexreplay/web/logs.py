@@ -1,6 +1,6 @@
 """A VASSAL game's logs: how they were joined, changing that, and giving the game its module."""
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import RefusedError
@@ -10,21 +10,17 @@ from hexreplay.vassal.joins import Rolls
 from hexreplay.web.context import archive, body
 from hexreplay.web.openapi import operation
 from hexreplay.web.pages import game_page
+from hexreplay.web.responses import see_other
 
 blueprint = Blueprint("logs", __name__)
 
 
-def _page(game: str, notes: list[str] | None = None, error: str = "") -> str:
+@blueprint.get("/games/<game>/logs")
+def show(game: str, notes: list[str] | None = None, error: str = "") -> str:
     view = archive().view(game)
     joins, chosen = main_line.joins_of(archive(), game)
-    return game_page(
-        "logs", view, joins=joins, by_hand=bool(chosen.order), notes=notes, error=error
-    )
-
-
-@blueprint.get("/games/<game>/logs")
-def show(game: str) -> str:
-    return _page(game)
+    by_hand = bool(chosen.order)
+    return game_page("logs", view, joins=joins, by_hand=by_hand, notes=notes, error=error)
 
 
 @blueprint.post("/games/<game>/logs")
@@ -32,9 +28,7 @@ def save(game: str) -> ResponseReturnValue:
     form, (joins, _) = request.form, main_line.joins_of(archive(), game)
     order = form.getlist("order")
     if sorted(order) != sorted(each.file for each in joins):
-        return _page(
-            game, error="A log has been added since this page was opened. Look again."
-        ), 409
+        return show(game, error="A log has been added since this page was opened. Look again."), 409
     rolls: dict[str, Rolls] = {
         each.file: "new" if taken == "new" else "repeated"
         for each in joins
@@ -45,10 +39,10 @@ def save(game: str) -> ResponseReturnValue:
     try:
         done = main_line.rejoin_logs(archive(), game, chosen, form.getlist("left_out"), rolls)
     except RefusedError as error:
-        return _page(game, error=str(error)), 422
+        return show(game, error=str(error)), 422
     if done.notes:
-        return _page(game, done.notes)
-    return redirect(url_for(".show", game=game, saved=1), 303)
+        return show(game, done.notes)
+    return see_other(".show", game=game, saved=1)
 
 
 @blueprint.get("/api/v1/games/<game>/logs")

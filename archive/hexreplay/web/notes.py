@@ -3,8 +3,7 @@
 from typing import Annotated, Any
 
 import msgspec
-from flask import Blueprint, Response, redirect, request, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, request, url_for
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
@@ -19,14 +18,14 @@ from hexreplay.projections.placed_notes import uncopied_notes
 from hexreplay.projections.step_links import note_text_on, renumber_for_line, text_of_version
 from hexreplay.projections.successors import is_variation, split_step_id, successors_of
 from hexreplay.render.replay.annotations import annotations_json, line_json
-from hexreplay.render.replay.frames import encode_json
+from hexreplay.schemas.fields import fill
 from hexreplay.schemas.games import Annotation
 from hexreplay.schemas.tables import tabulate
 from hexreplay.store.records import Acceptance, Note
 from hexreplay.web.context import archive, body, game_view
 from hexreplay.web.openapi import operation
 from hexreplay.web.pages import game_page, surface_of
-from hexreplay.web.responses import csv_download
+from hexreplay.web.responses import csv_download, json_response, see_other
 from hexreplay_engine.model.game import LineId, StepId
 
 blueprint = Blueprint("notes", __name__)
@@ -78,11 +77,10 @@ def _annotations_response(
     if status == 200 and not sent.old_line and view.game.lines[view.line].kind == "superseded":
         line, step = successors.current_line(view.line), successors.current(at).step
         line = line if successors.is_on(step, line) else successors.home(step)
-        more["moved"] = variations.replay_target(
-            view.game, BranchPoint(line, split_step_id(step)[1]), []
-        )
+        point = BranchPoint(line, split_step_id(step)[1])
+        more["moved"] = variations.replay_target(view.game, point, [])
     now = annotations_json(view, surface_of(view), notebook, range(view.last + 1), since)
-    return Response(encode_json({"annotations": now, **more}), status, mimetype="application/json")
+    return json_response({"annotations": now, **more}, status)
 
 
 @blueprint.post("/games/<game>/notes")
@@ -115,12 +113,10 @@ def follow_unsaved(game: str) -> dict[str, Any]:
     note, home = stale_notes.move_to_current_step(archive(), game, sent.note, line)
     read = game_view(game).line
     to = read if successors.is_on(note.step, read) else home
-    text, base = (
-        renumber_for_line(each, line, to, successors) for each in (sent.note.text, sent.base)
-    )
+    note = replace(note, text=renumber_for_line(sent.note.text, line, to, successors))
     return {
-        "note": msgspec.to_builtins(replace(note, text=text)),
-        "base": base,
+        "note": msgspec.to_builtins(note),
+        "base": renumber_for_line(sent.base, line, to, successors),
         "line": to,
         "step": split_step_id(note.step)[1],
         "struck_out": successors.current(sent.note.step).struck_out,
@@ -128,17 +124,17 @@ def follow_unsaved(game: str) -> dict[str, Any]:
 
 
 @blueprint.post("/games/<game>/notes/history/<int:version>")
-def restore(game: str, version: int) -> ResponseReturnValue:
+def restore(game: str, version: int) -> Response:
     game_view(game)
     notes.restore(archive(), game, version)
-    return redirect(url_for(".index", game=game, restored=version), 303)
+    return see_other(".index", game=game, restored=version)
 
 
 @blueprint.post("/games/<game>/notes/lines/<line>")
-def show_line(game: str, line: str) -> ResponseReturnValue:
+def show_line(game: str, line: str) -> Response:
     """Stop hiding a variation."""
     variations.label_line(archive(), game, line, None, False)
-    return redirect(url_for(".index", game=game), 303)
+    return see_other(".index", game=game)
 
 
 def _is_visible(view: InterpretedLine, step: StepId) -> bool:
@@ -152,22 +148,10 @@ def _annotations(game: str) -> list[Annotation]:
     view, notebook, rows = game_view(game), archive().notebook(game), []
     successors = successors_of(view)
     for note in (each for each in notebook.notes.values() if _is_visible(view, each.step)):
-        line = successors.home(note.step)
-        rows.append(
-            Annotation(
-                id=note.id,
-                at=note.step,
-                branch=line,
-                step=split_step_id(note.step)[1],
-                author=note.author or None,
-                text=note_text_on(line, note, notebook, successors) or None,
-                unit=note.unit or None,
-                hex=note.hex or None,
-                glyph=note.glyph or None,
-                bookmark=note.bookmark,
-                drawings=note.shapes,
-            )
-        )
+        line, step = successors.home(note.step), split_step_id(note.step)[1]
+        text = note_text_on(line, note, notebook, successors)
+        where = {"at": note.step, "branch": line, "step": step}
+        rows.append(fill(Annotation, note, text=text, drawings=note.shapes, **where))
     return sorted(rows, key=lambda row: (row.branch != view.game.main, row.branch, row.step))
 
 

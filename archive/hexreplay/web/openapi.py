@@ -107,11 +107,8 @@ def _describe(path: str, of: _Operation, schemas: Mapping[object, Any]) -> dict[
 @operation()
 def description() -> dict[str, Any]:
     """Describe this API."""
-    shapes = [
-        Refusal,
-        JobStatus,
-        *(s for o in _OPERATIONS.values() for s in (o.takes, o.gives) if s),
-    ]
+    used = (shape for each in _OPERATIONS.values() for shape in (each.takes, each.gives) if shape)
+    shapes = [Refusal, JobStatus, *used]
     schemas, components = schema_components(shapes, ref_template="#/components/schemas/{name}")
     by_shape = dict(zip(shapes, schemas, strict=True))
     paths: dict[str, dict[str, Any]] = {}

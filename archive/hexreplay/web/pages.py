@@ -23,9 +23,8 @@ def game_page(template: str, view: InterpretedLine, **context: Any) -> str:
     branch = None if view.line == view.game.main else view.line
 
     def link(page: str, **values: Any) -> str:
-        return url_for(
-            page if "." in page else f"games.{page}", game=view.game.id, branch=branch, **values
-        )
+        endpoint = page if "." in page else f"games.{page}"
+        return url_for(endpoint, game=view.game.id, branch=branch, **values)
 
     findings = games.findings(view, archive().notebook(view.game.id))
     levels = Counter(finding.level for finding in findings if not finding.accepted)

@@ -1,18 +1,11 @@
 """The list of players, and each one's record."""
 
-from collections.abc import Iterator
-
-from flask import Blueprint, render_template
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hexreplay.projections.catalogue.types import GameFilter
-from hexreplay.projections.statistics.players import (
-    COLUMNS,
-    ListedPlayer,
-    PlayerRecord,
-    player_statistics,
-)
-from hexreplay.projections.statistics.players import list_players as players
+from hexreplay.projections.statistics import players
+from hexreplay.projections.statistics.players import COLUMNS, ListedPlayer, PlayerRecord
 from hexreplay.schemas.tables import Table
 from hexreplay.web import listing
 from hexreplay.web.context import archive, game_filter, page_and_size, page_number
@@ -27,16 +20,15 @@ CARDS = 12
 
 def _page_of_players(number: int, size: int) -> tuple[list[ListedPlayer], bool]:
     """Return a page of players, and whether another follows."""
-    found = players(archive().catalogue, size + 1, (number - 1) * size)
+    found = players.list_players(archive().catalogue, size + 1, (number - 1) * size)
     return found[:size], len(found) > size
 
 
 @blueprint.get("/players")
 def index() -> ResponseReturnValue:
-    def rows() -> Iterator[tuple[object, ...]]:
-        yield from ((each.name, *each.record.values()) for each in players(archive().catalogue))
-
-    if table := requested_csv("hexreplay", {"players": (("player", *COLUMNS), rows())}):
+    everyone = players.list_players(archive().catalogue) if "csv" in request.args else []
+    rows = ((each.name, *each.record.values()) for each in everyone)
+    if table := requested_csv("hexreplay", {"players": (("player", *COLUMNS), rows)}):
         return table
     found, has_next = _page_of_players(number := page_number(), ROWS)
     return render_template("archive/players.html", players=found, number=number, has_next=has_next)
@@ -44,17 +36,13 @@ def index() -> ResponseReturnValue:
 
 @blueprint.get("/players/<name>")
 def show(name: str) -> ResponseReturnValue:
-    found = player_statistics(archive().catalogue, name, game_filter().played_by)
+    found = players.player_statistics(archive().catalogue, name, game_filter().played_by)
     selection = GameFilter(player=name, played_by=found.played_by)
+    sides = ((each.played_with, each.side, *each.record.values()) for each in found.sides)
+    opponents = ((each.name, *each.record.values()) for each in found.opponents)
     tables: dict[str, Table] = {
-        "sides": (
-            ("played_with", "side", *COLUMNS),
-            ((each.played_with, each.side, *each.record.values()) for each in found.sides),
-        ),
-        "opponents": (
-            ("opponent", *COLUMNS),
-            ((each.name, *each.record.values()) for each in found.opponents),
-        ),
+        "sides": (("played_with", "side", *COLUMNS), sides),
+        "opponents": (("opponent", *COLUMNS), opponents),
         "games": listing.games_table(selection),
     }
     if table := requested_csv(found.name, tables):
@@ -77,4 +65,4 @@ def list_players() -> list[ListedPlayer]:
 @operation(PLAYED_BY)
 def record(name: str) -> PlayerRecord:
     """Get a player's record."""
-    return player_statistics(archive().catalogue, name, game_filter().played_by)
+    return players.player_statistics(archive().catalogue, name, game_filter().played_by)

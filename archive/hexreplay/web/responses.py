@@ -1,15 +1,16 @@
-"""Responses that views share: JSON, links between pages, and downloads."""
+"""Responses that views share: JSON, redirects, links between pages, and downloads."""
 
 import io
 import re
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 from urllib.parse import urlencode
 
-import msgspec
-from flask import Response, after_this_request, request, send_file, url_for
+from flask import Response, after_this_request, make_response, redirect, request, send_file, url_for
 
 from hexreplay.errors import NotFoundError
+from hexreplay.render.replay.frames import encode_json
 from hexreplay.schemas.tables import Table
 from hexreplay.spreadsheets import write_csv
 from hexreplay_engine.problems import unknown_word
@@ -18,7 +19,12 @@ CACHE_FOREVER = {"Cache-Control": "private, max-age=31536000, immutable"}
 
 
 def json_response(value: object, status: int = 200) -> Response:
-    return Response(msgspec.json.encode(value), status, mimetype="application/json")
+    return Response(encode_json(value), status, mimetype="application/json")
+
+
+def see_other(endpoint: str, **values: Any) -> Response:
+    """Answer a form with a redirect to a page, so that reloading does not send it again."""
+    return make_response(redirect(url_for(endpoint, **values), 303))
 
 
 def this_page(**changes: object) -> str:
@@ -40,11 +46,13 @@ def add_page_links(number: int, has_next: bool) -> None:
             return response
 
 
-def download(data: bytes | Path, name: str, extension: str, media_type: str) -> Response:
+def download(
+    data: bytes | Path, name: str, extension: str, media_type: str, as_attachment: bool = True
+) -> Response:
     """Send a file to be saved. Its name may be a user's own words."""
     stem = "-".join(re.findall(r"\w+", name.lower()))[:80] or "hexreplay"
     file = data.resolve() if isinstance(data, Path) else io.BytesIO(data)
-    return send_file(file, media_type, True, f"{stem}.{extension}")
+    return send_file(file, media_type, as_attachment, f"{stem}.{extension}")
 
 
 def csv_download(name: str, table: Table) -> Response:

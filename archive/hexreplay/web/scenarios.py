@@ -2,18 +2,14 @@
 
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
-from msgspec.structs import astuple
+from msgspec.structs import asdict
 
 from hexreplay.projections.catalogue.types import GameFilter
-from hexreplay.projections.statistics.scenarios import (
-    ScenarioStatistics,
-    find_scenario,
-    scenario_statistics,
-)
+from hexreplay.projections.statistics import scenarios
 from hexreplay.render.charts import plotly_figures
 from hexreplay.render.charts.turn_plots import average_score_plot
 from hexreplay.render.heat_map import draw_heat
-from hexreplay.schemas.tables import Table
+from hexreplay.schemas.tables import Table, tabulate
 from hexreplay.web import listing
 from hexreplay.web.context import archive, game_filter, page_number
 from hexreplay.web.openapi import PLAYED_BY, operation
@@ -24,22 +20,21 @@ blueprint = Blueprint("scenarios", __name__)
 CARDS = 12
 
 
-def _tables(figures: ScenarioStatistics) -> dict[str, Table]:
-    scores = (
-        (turn.turn, turn.games, *astuple(score)) for turn in figures.turns for score in turn.scores
-    )
+def _tables(figures: scenarios.ScenarioStatistics) -> dict[str, Table]:
+    scores = (asdict(turn) | asdict(score) for turn in figures.turns for score in turn.scores)
     return {
-        "results": (("outcome", "winner", "games"), map(astuple, figures.results)),
-        "lengths": (("turns", "games", "average_steps"), map(astuple, figures.lengths)),
-        "scores": (("turn", "games", "side", "measure", "average", "estimated"), scores),
-        "fighting": (("hex", "attacks", "losses"), map(astuple, figures.fighting)),
+        "results": tabulate("outcome winner games", figures.results),
+        "lengths": tabulate("turns games average_steps", figures.lengths),
+        "scores": tabulate("turn games side measure average estimated", scores),
+        "fighting": tabulate("hex attacks losses", figures.fighting),
     }
 
 
 @blueprint.get("/titles/<title>/<scenario>")
 def show(title: str, scenario: str) -> ResponseReturnValue:
-    data, played = find_scenario(archive().catalogue, archive().library, title, scenario)
-    figures = scenario_statistics(archive().catalogue, data, played, game_filter().played_by)
+    catalogue = archive().catalogue
+    data, played = scenarios.find_scenario(catalogue, archive().library, title, scenario)
+    figures = scenarios.scenario_statistics(catalogue, data, played, game_filter().played_by)
     selection = GameFilter(scenario=f"{data.id}/{played.id}", played_by=figures.played_by)
     tables = _tables(figures) | {"games": listing.games_table(selection)}
     if table := requested_csv(f"{data.name} {played.name}", tables):
@@ -50,7 +45,7 @@ def show(title: str, scenario: str) -> ResponseReturnValue:
         title=data,
         scenario=played,
         figures=figures,
-        page=archive().catalogue.page(selection, page_number(), CARDS),
+        page=catalogue.page(selection, page_number(), CARDS),
         chart=plotly_figures.figure(average_score_plot(data, figures)),
         heat=heat and draw_heat(data, played, heat, "The map, shaded where the fighting has been"),
     )
@@ -58,7 +53,7 @@ def show(title: str, scenario: str) -> ResponseReturnValue:
 
 @blueprint.get("/api/v1/titles/<title>/<scenario>")
 @operation(PLAYED_BY)
-def sums(title: str, scenario: str) -> ScenarioStatistics:
+def sums(title: str, scenario: str) -> scenarios.ScenarioStatistics:
     """Get how a scenario's games have gone."""
-    data, played = find_scenario(archive().catalogue, archive().library, title, scenario)
-    return scenario_statistics(archive().catalogue, data, played, game_filter().played_by)
+    data, played = scenarios.find_scenario(archive().catalogue, archive().library, title, scenario)
+    return scenarios.scenario_statistics(archive().catalogue, data, played, game_filter().played_by)

@@ -1,6 +1,6 @@
 """The page on which a user says what a VASSAL game means."""
 
-from flask import Blueprint, redirect, request, url_for
+from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
 from hexreplay.editing.settings import SettingsDraft
@@ -8,6 +8,7 @@ from hexreplay.errors import NotFoundError
 from hexreplay.resources import shipped_library
 from hexreplay.web.context import archive
 from hexreplay.web.pages import game_page
+from hexreplay.web.responses import see_other
 from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.titles.registry import RULEBOOKS
 
@@ -20,14 +21,10 @@ def _draft(game: str) -> SettingsDraft:
     return SettingsDraft(archive(), game)
 
 
-def _page(draft: SettingsDraft, error: str = "") -> str:
-    titles = [shipped_library().title(title) for title in RULEBOOKS]
-    return game_page("settings", draft.view, titles=titles, pieces=draft.pieces(), error=error)
-
-
 @blueprint.get("")
-def show(game: str) -> str:
-    return _page(_draft(game))
+def show(game: str, error: str = "") -> str:
+    draft, titles = _draft(game), [shipped_library().title(title) for title in RULEBOOKS]
+    return game_page("settings", draft.view, titles=titles, pieces=draft.pieces(), error=error)
 
 
 @blueprint.post("")
@@ -46,6 +43,6 @@ def save(game: str) -> ResponseReturnValue:
             chosen = ((unit, text) for unit, text in form.items() if unit != "part")
             draft.match({unit: text.partition(": ")[0].strip() for unit, text in chosen})
     except UnreadableError as error:
-        return _page(_draft(game), str(error)), 422
+        return show(game, str(error)), 422
     draft.save()
-    return redirect(url_for(".show", game=game, saved=part, _anchor=part), 303)
+    return see_other(".show", game=game, saved=part, _anchor=part)

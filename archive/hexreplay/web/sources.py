@@ -17,13 +17,12 @@ def show(game: str) -> str:
     """Show the line that ``?at=`` or ``?step=`` was read from, or the ``?part=N``th file."""
     view, step = game_and_step(game)
     origins = SourceLines(archive(), view)
+    part: int | None = request.args.get("part", 1, int) - 1
     if step is not None:
         part = origins.part_of(step)
-    elif 0 <= (part := request.args.get("part", 1, int) - 1) < len(origins.kept):
-        pass
-    elif "part" in request.args:
-        raise NotFoundError("This game has no such file or message.")
-    else:
+    elif part not in range(len(origins.kept)):
+        if "part" in request.args:
+            raise NotFoundError("This game has no such file or message.")
         part = None
     source = origins.source_of(step or 0)
     lines = [] if part is None else list(origins.lines(part))

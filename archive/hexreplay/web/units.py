@@ -1,8 +1,5 @@
 """The order of battle, and the histories of units and hexes."""
 
-import math
-from typing import NamedTuple
-
 from flask import Blueprint, request, url_for
 
 from hexreplay.projections import comment_markdown
@@ -11,22 +8,11 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.step_links import note_text_on
 from hexreplay.projections.successors import successors_of
 from hexreplay.render.unit_tracks import draw_surroundings, formation_scene, track_scene
-from hexreplay.store.records import Note
-from hexreplay.web.context import archive, game_view, whole_number
+from hexreplay.web.context import archive, game_view, page_of
 from hexreplay.web.pages import game_page, surface_of
 
 blueprint = Blueprint("units", __name__)
 SHOWN_WHOLE, PAGE = 200, 100
-
-
-class UnitPage(NamedTuple):
-    """One page of a long order of battle."""
-
-    records: list[histories.UnitRecord]
-    found: int
-    number: int
-    last: int
-    order: str
 
 
 def _notes(view: InterpretedLine, unit: str = "", label: str = "") -> list[dict[str, object]]:
@@ -41,17 +27,17 @@ def _notes(view: InterpretedLine, unit: str = "", label: str = "") -> list[dict[
             return url_for("games.replay", game=game, at=to.targets[0])
         return url_for("games.replay", game=game, branch=branch, step=to.targets[0])
 
-    notebook = archive().notebook(game)
+    notebook, shown = archive().notebook(game), []
+    for step, note in histories.notes_about(view, notebook, unit, label):
+        text = note_text_on(view.line, note, notebook, successors_of(view))
+        html = comment_markdown.render_markdown(text, view, href)
+        shown.append({"step": step, "note": note, "html": html})
+    return shown
 
-    def html(note: Note) -> str:
-        return comment_markdown.render_markdown(
-            note_text_on(view.line, note, notebook, successors_of(view)), view, href
-        )
 
-    return [
-        {"step": step, "note": note, "html": html(note)}
-        for step, note in histories.notes_about(view, notebook, unit, label)
-    ]
+def _page(template: str, view: InterpretedLine, **context: object) -> str:
+    turns, measured = measures.game_stats(view).turns, measures.has_distances(view)
+    return game_page(template, view, board=view.board(), turns=turns, measured=measured, **context)
 
 
 @blueprint.get("/games/<game>/units")
@@ -59,28 +45,28 @@ def index(game: str) -> str:
     view = game_view(game)
     records = list(histories.order_of_battle(view).values())
     by_formation, listing = formations.formations_of(view), None
+    if (order := request.args.get("sort", "")) not in histories.SORT_KEYS:
+        order = "fought" if view.review.combats else "moved"
     if len(records) > (SHOWN_WHOLE * 3 if by_formation else SHOWN_WHOLE):
-        usual = "fought" if view.review.combats else "moved"
-        order = sort if (sort := request.args.get("sort", "")) in histories.SORT_KEYS else usual
         side = request.args.get("side", "")
         found = histories.search(view, records, request.args.get("q", "")[:200])
         found = sorted((a for a in found if side in ("", a.side)), key=histories.SORT_KEYS[order])
-        last = max(math.ceil(len(found) / PAGE), 1)
-        number = min(max(whole_number("page") or 1, 1), last)
-        listing = UnitPage(
-            found[(number - 1) * PAGE : number * PAGE], len(found), number, last, order
-        )
-    return game_page(
+        listing = page_of(found, PAGE)
+    return _page(
         "units",
         view,
-        board=view.board(),
         records=records,
         listing=listing,
+        sorted_by=order,
         formations=by_formation,
         formation_index=formations.index(by_formation),
         as_list=request.args.get("as") == "list",
-        measured=measures.has_distances(view),
     )
+
+
+def _anchors(side: str, lineage: tuple[str, ...]) -> dict[str, str]:
+    """Return the anchor of each formation in a chain of command, by its name."""
+    return {name: formations.anchor(side, lineage[: at + 1]) for at, name in enumerate(lineage)}
 
 
 @blueprint.get("/games/<game>/units/<path:unit>")
@@ -89,20 +75,14 @@ def show(game: str, unit: str) -> str:
     unit = view.unit(unit).id
     moments = histories.unit_history(view, unit)
     record = histories.order_of_battle(view)[unit]
-    lineage = formations.lineage(view, record)
-    return game_page(
+    scene = track_scene(view, surface_of(view), unit, moments)
+    return _page(
         "unit",
         view,
         record=record,
-        lineage={
-            name: formations.anchor(record.side, lineage[: at + 1])
-            for at, name in enumerate(lineage)
-        },
-        board=view.board(),
-        measured=measures.has_distances(view),
+        lineage=_anchors(record.side, formations.lineage(view, record)),
         moments=moments,
-        turns=measures.game_stats(view).turns,
-        track=(scene := track_scene(view, surface_of(view), unit, moments)) and scene.svg(),
+        track=scene and scene.svg(),
         notes=_notes(view, unit=unit),
     )
 
@@ -111,17 +91,14 @@ def show(game: str, unit: str) -> str:
 def show_formation(game: str, formation: str) -> str:
     view = game_view(game)
     found = formations.find(view, formation)
-    larger = (found.lineage[:depth] for depth in range(1, len(found.lineage)))
-    return game_page(
+    scene = formation_scene(view, surface_of(view), [each.piece.id for each in found.every])
+    return _page(
         "formation",
         view,
         formation=found,
-        above={each[-1]: formations.anchor(found.side, each) for each in larger},
-        board=view.board(),
+        above=_anchors(found.side, found.lineage[:-1]),
         moments=formations.story(view, found),
-        turns=measures.game_stats(view).turns,
-        track=(scene := formation_scene(view, surface_of(view), [e.piece.id for e in found.every]))
-        and scene.svg(),
+        track=scene and scene.svg(),
         most=SHOWN_WHOLE,
     )
 
@@ -130,13 +107,12 @@ def show_formation(game: str, formation: str) -> str:
 def show_hex(game: str, hex: str) -> str:
     view = game_view(game)
     told = histories.hex_history(view, hex, request.args.get("map", ""))
-    step = view.last if told.climax is None else told.climax
+    step = view.checked_step(told.climax)
     place = told.label if view.grid else told.places.get(told.map)
-    return game_page(
+    return _page(
         "hex",
         view,
         told=told,
-        turns=measures.game_stats(view).turns,
         terrain=histories.terrain(view, told.label),
         shown_step=step,
         picture=place and draw_surroundings(view, surface_of(view), place, step),

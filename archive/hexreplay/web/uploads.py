@@ -4,7 +4,7 @@ from contextlib import suppress
 from io import BytesIO
 from typing import Any, BinaryIO, cast
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hexreplay.auth import sharing
@@ -24,7 +24,7 @@ from hexreplay.text import without_addresses
 from hexreplay.web import jobs
 from hexreplay.web.context import archive
 from hexreplay.web.openapi import ImportForm, operation
-from hexreplay.web.responses import json_response
+from hexreplay.web.responses import json_response, see_other
 from hexreplay_engine.problems import Problem, counted
 from hexreplay_engine.titledata.scenarios import CUSTOM
 
@@ -46,15 +46,12 @@ def _files(field: str) -> list[Upload]:
 
 def title_choices() -> list[dict[str, Any]]:
     """Return each title with its scenarios, for a menu."""
-    return [
-        {
-            "id": title.id,
-            "name": title.name,
-            "scenarios": [(each.id, each.name) for each in title.scenarios.values()]
-            + [(CUSTOM, "A position of our own")],
-        }
-        for title in archive().library.listed_titles()
-    ]
+    choices = []
+    for title in archive().library.listed_titles():
+        printed = ((each.id, each.name) for each in title.scenarios.values())
+        scenarios = [*printed, (CUSTOM, "A position of our own")]
+        choices.append({"id": title.id, "name": title.name, "scenarios": scenarios})
+    return choices
 
 
 def editable_games(wanted: str) -> list[GameSummary]:
@@ -81,22 +78,18 @@ def landing(outcome: ImportOutcome) -> ResponseReturnValue:
     """Answer an import with its one game or draft, unless there is something to be told first."""
     if outcome.problems:
         return _page(outcome), 422
-    alone = len(outcome.games) + len(outcome.drafts) == 1
-    if alone and outcome.games and outcome.games[0].added and not outcome.skipped:
-        joins = outcome.logs.get(outcome.games[0].id, [])
+    if len(outcome.games) + len(outcome.drafts) != 1 or outcome.skipped:
+        return _page(outcome)
+    if outcome.drafts and not outcome.notes:
+        return see_other("drafts.show", draft=outcome.drafts[0])
+    for game in (each for each in outcome.games if each.added):
+        files = tuple(join.file for join in outcome.logs.get(game.id, ()))
         # The Logs page tells of its logs itself.
-        if len(joins) > 1 and all(
-            note.startswith(tuple(a.file for a in joins)) for note in outcome.notes
-        ):
-            game = outcome.games[0]
-            return redirect(url_for("logs.show", game=game.id, new=game.steps - game.added), 303)
-    if not alone or outcome.skipped or outcome.notes:
-        return _page(outcome)
-    if outcome.drafts:
-        return redirect(url_for("drafts.show", draft=outcome.drafts[0]), 303)
-    if not (game := outcome.games[0]).added:
-        return _page(outcome)
-    return redirect(url_for("games.replay", game=game.id, step=game.steps - game.added), 303)
+        if len(files) > 1 and all(note.startswith(files) for note in outcome.notes):
+            return see_other("logs.show", game=game.id, new=game.steps - game.added)
+        if not outcome.notes:
+            return see_other("games.replay", game=game.id, step=game.steps - game.added)
+    return _page(outcome)
 
 
 def _begun(keep_drafts: bool) -> Job | None:
@@ -108,9 +101,8 @@ def _begun(keep_drafts: bool) -> Job | None:
     if (into := request.form.get("into") or None) and into != NEW_GAME:
         archive().require(sharing.game(into), "edit")
     title, _, scenario = without_addresses(request.form.get("scenario", "")).partition("/")
-    task = ImportTask(
-        len(logs), into, ImportOptions(title, scenario), keep_drafts, request.script_root
-    )
+    options = ImportOptions(title, scenario)
+    task = ImportTask(len(logs), into, options, keep_drafts, request.script_root)
     label = without_addresses(logs[0].name) if len(logs) == 1 else counted(len(logs), "file")
     return jobs.begin(task, label, logs + _files("module"))
 

@@ -40,7 +40,7 @@ LINKED_WITH_KEY = {"articles.show", "articles.cover", "packs.show"}
 KEYS_KEPT = 50
 # These can leave out hidden pieces. Any other route takes the right to see the whole game.
 WITH_HIDDEN_PIECES = {
-    *("games.replay", "games.frames", "games.overlays", "games.hex_at", "embed.show"),
+    *("games.replay", "games.frames", "games.overlays", "games.hex_at", "publishing.embed"),
     *("api.position", "listing.thumbnail", "publishing.diagram", "publishing.preview"),
 }
 
@@ -126,11 +126,8 @@ def authorize_request() -> ResponseReturnValue | None:
     takes_account = request.method not in SAFE_METHODS or endpoint.startswith(FOR_MEMBERS)
     if not visitor() and (takes_account or right != "read"):
         return _require_sign_in()
-    if (
-        request.method == "POST"
-        and endpoint.startswith(NEED_QUOTA)
-        and endpoint != "drafts.discard"
-    ):
+    takes_room = endpoint.startswith(NEED_QUOTA) and endpoint != "drafts.discard"
+    if takes_room and request.method == "POST":
         guarded.quota.check()
     if thing := resource_named_by(named := request.view_args or {}):
         guarded.require(thing, right)

@@ -1,12 +1,22 @@
 """A member's own page: their password and API tokens, and an administrator's invitations."""
 
-from flask import Blueprint, abort, g, redirect, render_template, request, session, url_for
+from flask import (
+    Blueprint,
+    Response,
+    abort,
+    g,
+    render_template,
+    request,
+    session,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 
 from hexreplay.auth.accounts import INVITATION_DAYS, SHORTEST_PASSWORD
 from hexreplay.errors import ForbiddenError, RefusedError
 from hexreplay.web.auth import login, rate_limits
 from hexreplay.web.context import accounts, archive
+from hexreplay.web.responses import see_other
 from hexreplay_engine.limits import MEGABYTE
 
 blueprint = Blueprint("account", __name__, url_prefix="/account")
@@ -33,10 +43,10 @@ def _page(status: int = 200, **news: object) -> ResponseReturnValue:
     return page, status, {"Cache-Control": "no-store"}
 
 
-def _redirect_with(**news: str) -> ResponseReturnValue:
+def _redirect_with(**news: str) -> Response:
     """Tell the news once, on a page that can be reloaded without doing the thing again."""
     session["done"] = news
-    return redirect(url_for(".show"), 303)
+    return see_other(".show")
 
 
 @blueprint.errorhandler(RefusedError)

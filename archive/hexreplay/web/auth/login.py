@@ -3,24 +3,33 @@
 import re
 import secrets
 
-from flask import Blueprint, abort, g, redirect, render_template, request, session, url_for
+from flask import (
+    Blueprint,
+    Response,
+    abort,
+    g,
+    redirect,
+    render_template,
+    request,
+    session,
+    url_for,
+)
 from flask.typing import ResponseReturnValue
 
 from hexreplay.auth.accounts import SHORTEST_PASSWORD, Account, normalize_account_name
 from hexreplay.errors import BusyError, RefusedError
 from hexreplay.web.auth import rate_limits
 from hexreplay.web.context import accounts
+from hexreplay.web.responses import see_other
 
 blueprint = Blueprint("login", __name__)
 
 
+@blueprint.before_request
 def require_accounts() -> None:
     """Answer 404 in an archive that has no accounts."""
     if not g.get("hosted"):
         abort(404)
-
-
-blueprint.before_request(require_accounts)
 
 
 def session_account() -> Account | None:
@@ -33,9 +42,8 @@ def session_account() -> Account | None:
 def start_session(account: Account) -> None:
     keys = session.get("keys", [])  # A link that was followed before signing in still holds.
     session.clear()
-    session.update(
-        keys=keys, name=account.name, stamp=account.stamp, visit=secrets.token_urlsafe(16)
-    )
+    visit = secrets.token_urlsafe(16)
+    session.update(keys=keys, name=account.name, stamp=account.stamp, visit=visit)
     session.permanent = True
 
 
@@ -70,11 +78,11 @@ def sign_in() -> ResponseReturnValue:
 
 
 @blueprint.post("/logout")
-def sign_out() -> ResponseReturnValue:
+def sign_out() -> Response:
     if session_account():
         accounts().sign_out(session["visit"])
     session.clear()
-    return redirect(url_for("home.index"), 303)
+    return see_other("home.index")
 
 
 @blueprint.route("/join/<code>", methods=["GET", "POST"])
@@ -85,11 +93,9 @@ def join(code: str) -> ResponseReturnValue:
         return render_template("club/join.html", **context)
     try:
         if invitation.account:
-            return _sign_in_and_return(
-                accounts().set_password(invitation.account, new_password(), code)
-            )
-        return _sign_in_and_return(
-            accounts().open(request.form.get("name", ""), new_password(), code=code)
-        )
+            account = accounts().set_password(invitation.account, new_password(), code)
+        else:
+            account = accounts().open(request.form.get("name", ""), new_password(), code=code)
     except RefusedError as error:
         return render_template("club/join.html", error=error, **context), 422
+    return _sign_in_and_return(account)

@@ -1,6 +1,7 @@
 """How often one visitor may ask. Each site process keeps its own count."""
 
 from ipaddress import ip_network
+from typing import cast
 
 from flask import current_app, request
 from limits import RateLimitItem, RateLimitItemPerHour, RateLimitItemPerMinute
@@ -31,8 +32,7 @@ def new_limiter() -> FixedWindowRateLimiter:
 
 
 def _limiter() -> FixedWindowRateLimiter:
-    limiter: FixedWindowRateLimiter = current_app.extensions["limiter"]
-    return limiter
+    return cast(FixedWindowRateLimiter, current_app.extensions["limiter"])
 
 
 def _client() -> str:
@@ -49,9 +49,8 @@ def count_request() -> None:
         most, what = max(most // COSTLY_SHARE, 1), "imports, exports and drawings"
     elif request.endpoint in PICTURES:
         most, what = most * PICTURES_SHARE, "pictures"
-    if not _limiter().hit(
-        RateLimitItemPerMinute(most), what, account.name if account else _client()
-    ):
+    who = account.name if account else _client()
+    if not _limiter().hit(RateLimitItemPerMinute(most), what, who):
         raise BusyError(f"This is past the limit of {most:,} {what} a minute. Wait a minute.")
 
 

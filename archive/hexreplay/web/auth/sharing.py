@@ -14,6 +14,7 @@ from hexreplay.web.auth.access import resource_named_by
 from hexreplay.web.context import accounts, archive, body, whole_archive, whole_number
 from hexreplay.web.openapi import operation
 from hexreplay.web.pack_pages import pack_route
+from hexreplay.web.responses import see_other
 
 blueprint = Blueprint("sharing", __name__)
 blueprint.before_request(login.require_accounts)
@@ -35,11 +36,8 @@ def _name_of(game: str) -> str:
 
 
 def _submitted() -> SharingChange:
-    parts = {
-        name.removeprefix("part-"): part
-        for name, part in request.form.items()
-        if name.startswith("part-") and part
-    }
+    given = ((name, part) for name, part in request.form.items() if name.startswith("part-"))
+    parts = {name.removeprefix("part-"): part for name, part in given}
     fields = {
         "visibility": request.form.get("visibility"),
         "owner": request.form.get("owner") or None,
@@ -80,7 +78,7 @@ def save(**named: Any) -> ResponseReturnValue:
     if sharing.grant.owner != account and not accounts().named(account).admin:
         page = url_for(_PAGES[sharing.kind], **named) if sharing.has(account) else None
         return redirect(page or url_for("home.index"), 303)
-    return redirect(url_for(".show", **named, saved=1), 303)
+    return see_other(".show", **named, saved=1)
 
 
 @blueprint.get("/api/v1/games/<game>/access")

@@ -148,7 +148,7 @@ def save_position(
     setup = position_setup(view)
     if setup.scenario.options.keys() & {*view.header.options}:
         raise RefusedError("A scenario cannot hold this game's options, so it cannot be kept.")
-    title, board = archive.library.title(pack.title, pack.name), view.board(step)
+    title, board = archive.library.title_with(pack), view.board(step)
     pool = _CounterPool(title, pack)
     phase = " ".join(filter(None, (f"Turn {board.turn}", board.side, board.phase)))
     scenario = replace(

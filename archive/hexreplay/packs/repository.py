@@ -63,6 +63,9 @@ class TitleRepository(Library):
             return super().title(title_id, pack)
         return resources.shipped_library().title(title_id)
 
+    def title_with(self, pack: StoredPack) -> Title:
+        return self.title(pack.title, pack.name)
+
     def revision(self, header: Header) -> int:
         """Return a number that changes whenever the pack that a game uses does."""
         stored = self.current()[1].get(pack_key(header.title, packs.pack_name(header)))

@@ -4,25 +4,32 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
-from flask import Blueprint, g, render_template, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, g, render_template, url_for
 
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.packs.validation.pack import InvalidPackError
 from hexreplay.store.packs import StoredPack
 from hexreplay.web.context import archive
 from hexreplay.web.errors import status_of
+from hexreplay.web.responses import see_other
 
 _View = TypeVar("_View", bound=Callable[..., Any])
 
 
 def pack_route(blueprint: Blueprint, path: str, method: str = "GET") -> Callable[[_View], _View]:
-    """Route a view both under a pack, and under a custom title, whose pack has no name."""
+    """Route a view both under a pack, and under a custom title, whose pack has no name.
+
+    The view is given the stored pack.
+    """
 
     def register(view: _View) -> _View:
+        @wraps(view)
+        def found(title: str, pack: str, **others: str) -> Any:
+            return view(pack=archive().library.stored(title, pack), **others)
+
         own = f"/titles/<title>/edit{path}"
-        blueprint.add_url_rule(own, None, view, methods=[method], defaults={"pack": ""})
-        blueprint.add_url_rule(f"/titles/<title>/packs/<pack>{path}", None, view, methods=[method])
+        blueprint.add_url_rule(own, None, found, methods=[method], defaults={"pack": ""})
+        blueprint.add_url_rule(f"/titles/<title>/packs/<pack>{path}", None, found, methods=[method])
         return view
 
     return register
@@ -40,9 +47,9 @@ def refused_on(page: Callable[..., str]) -> Callable[[_View], _View]:
 
     def decorate(view: _View) -> _View:
         @wraps(view)
-        def answer(**arguments: str) -> ResponseReturnValue:
+        def answer(**arguments: object) -> Any:
             try:
-                return cast(ResponseReturnValue, view(**arguments))
+                return view(**arguments)
             except (ConflictError, RefusedError) as error:
                 g.refusal = causes_of(error)
                 return page(**arguments), status_of(error)
@@ -56,12 +63,16 @@ def pack_url(page: str, pack: StoredPack, **more: Any) -> str:
     return url_for(page, title=pack.title, pack=pack.name, **more)
 
 
+def see_pack(page: str, pack: StoredPack, **more: Any) -> Response:
+    return see_other(page, title=pack.title, pack=pack.name, **more)
+
+
 def pack_page(template: str, pack: StoredPack, **context: Any) -> str:
     """Render one of a pack's pages. Its ``here(endpoint)`` links to another of them."""
     return render_template(
         f"packs/{template}.html",
         pack=pack,
-        title=archive().library.title(pack.title, pack.name),
+        title=archive().library.title_with(pack),
         here=lambda page, **more: pack_url(page, pack, **more),
         **context,
     )

@@ -2,14 +2,14 @@
 
 from flask import Blueprint, render_template
 from flask.typing import ResponseReturnValue
-from msgspec.structs import asdict
+from msgspec.structs import astuple
 
 from hexreplay.projections.catalogue.types import GameFilter
 from hexreplay.projections.statistics import scenarios
 from hexreplay.render.charts import plotly_figures
 from hexreplay.render.charts.turn_plots import average_score_plot
 from hexreplay.render.heat_map import draw_heat
-from hexreplay.schemas.tables import Table, tabulate
+from hexreplay.schemas.tables import Table
 from hexreplay.web import listing
 from hexreplay.web.context import archive, game_filter, page_number
 from hexreplay.web.openapi import PLAYED_BY, operation
@@ -21,12 +21,12 @@ CARDS = 12
 
 
 def _tables(figures: scenarios.ScenarioStatistics) -> dict[str, Table]:
-    scores = (asdict(turn) | asdict(score) for turn in figures.turns for score in turn.scores)
+    scores = ((turn.turn, turn.games, *astuple(s)) for turn in figures.turns for s in turn.scores)
     return {
-        "results": tabulate("outcome winner games", figures.results),
-        "lengths": tabulate("turns games average_steps", figures.lengths),
-        "scores": tabulate("turn games side measure average estimated", scores),
-        "fighting": tabulate("hex attacks losses", figures.fighting),
+        "results": (("outcome", "winner", "games"), map(astuple, figures.results)),
+        "lengths": (("turns", "games", "average_steps"), map(astuple, figures.lengths)),
+        "scores": (("turn", "games", "side", "measure", "average", "estimated"), scores),
+        "fighting": (("hex", "attacks", "losses"), map(astuple, figures.fighting)),
     }
 
 

@@ -1,18 +1,22 @@
 """What hexreplay knows about each title, and where each value comes from."""
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from collections.abc import Sequence
+
+from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.jobs.tasks import PackImportTask
 from hexreplay.packs import custom_titles, missing_data
+from hexreplay.packs.custom_titles import TitleOutline
 from hexreplay.packs.editors.counters import extra_values, values_in_use
 from hexreplay.schemas.archive import ListedTitle, listed_title
 from hexreplay.web import jobs
 from hexreplay.web.context import archive, form_number
 from hexreplay.web.errors import status_of
 from hexreplay.web.openapi import operation
-from hexreplay.web.pack_pages import causes_of, pack_page, pack_url
+from hexreplay.web.pack_pages import causes_of, pack_page, see_pack
+from hexreplay.web.responses import see_other
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.titledata.own_titles import COLOURS
 from hexreplay_engine.titles.registry import rulebook_of
@@ -20,15 +24,11 @@ from hexreplay_engine.titles.registry import rulebook_of
 blueprint = Blueprint("titles", __name__)
 
 
-def _index(problems: list[str], clash: bool = False) -> str:
+@blueprint.get("/titles")
+def index(problems: Sequence[str] = (), clash: bool = False) -> str:
     library = archive().library
     context = {"titles": library.listed_titles(), "problems": problems, "clash": clash}
     return render_template("packs/titles.html", library=library, **context)
-
-
-@blueprint.get("/titles")
-def index() -> str:
-    return _index([])
 
 
 @blueprint.get("/api/v1/titles")
@@ -42,16 +42,16 @@ def listing() -> list[ListedTitle]:
 def import_pack() -> ResponseReturnValue:
     upload = request.files.get("file")
     if not upload or not upload.filename:
-        return _index(["Choose a pack's zip file."]), 422
+        return index(["Choose a pack's zip file."]), 422
     name, update = request.form.get("name", "").strip(), "update" in request.form
     try:
         done = jobs.run_with_file(PackImportTask(name, update), upload)
     except (ConflictError, RefusedError) as error:
-        return _index([str(error)], clash=True), status_of(error)
+        return index([str(error)], clash=True), status_of(error)
     if "problems" in done:
-        return _index(done["problems"]), 422
+        return index(done["problems"]), 422
     news = "imported" if done["added"] else "repeat"
-    return redirect(url_for("packs.show", title=done["title"], pack=done["name"], news=news), 303)
+    return see_other("packs.show", title=done["title"], pack=done["name"], news=news)
 
 
 @blueprint.get("/titles/<title>")
@@ -72,13 +72,11 @@ def show(title: str) -> str:
     )
 
 
-def _outline() -> custom_titles.TitleOutline:
+def _outline() -> TitleOutline:
     form = request.form
     sides = list(zip(form.getlist("side"), form.getlist("colour"), strict=False))
-    texts = {
-        name: form.get(name, "") for name in custom_titles.TitleOutline._fields if name != "sides"
-    }
-    return custom_titles.TitleOutline(sides=sides, **texts)
+    texts = {name: form.get(name, "") for name in TitleOutline._fields if name != "sides"}
+    return TitleOutline(sides=sides, **texts)
 
 
 def _refused_form(error: Exception) -> dict[str, object]:
@@ -90,9 +88,7 @@ def _refused_form(error: Exception) -> dict[str, object]:
 def new() -> ResponseReturnValue:
     """Show and take the form that begins a custom title."""
     if request.method != "POST":
-        return render_template(
-            "packs/new.html", outline=custom_titles.TitleOutline(), colours=COLOURS
-        )
+        return render_template("packs/new.html", outline=TitleOutline(), colours=COLOURS)
     try:
         grid = Grid(
             form_number("columns", 2, 99),
@@ -103,7 +99,7 @@ def new() -> ResponseReturnValue:
         pack = custom_titles.create_title(archive().library, _outline(), grid)
     except (ConflictError, RefusedError) as error:
         return render_template("packs/new.html", **_refused_form(error)), 422
-    return redirect(pack_url("packs.show", pack), 303)
+    return see_pack("packs.show", pack)
 
 
 @blueprint.route("/titles/<title>/edit/sides", methods=["GET", "POST"], defaults={"pack": ""})
@@ -111,11 +107,10 @@ def sides(title: str, pack: str) -> ResponseReturnValue:
     """Show and take the form for a custom title's name and sides."""
     stored = archive().library.stored(title, pack)
     if request.method != "POST":
-        return pack_page(
-            "sides", stored, outline=custom_titles.outline_of(stored.data), colours=COLOURS
-        )
+        outline = custom_titles.outline_of(stored.data)
+        return pack_page("sides", stored, outline=outline, colours=COLOURS)
     try:
         custom_titles.change_title(archive().library, stored, form_number("version"), _outline())
     except (ConflictError, RefusedError) as error:
         return pack_page("sides", stored, **_refused_form(error)), status_of(error)
-    return redirect(pack_url("packs.show", stored, news="saved"), 303)
+    return see_pack("packs.show", stored, news="saved")

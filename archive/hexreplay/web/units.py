@@ -1,5 +1,7 @@
 """The order of battle, and the histories of units and hexes."""
 
+from typing import Any
+
 from flask import Blueprint, request, url_for
 
 from hexreplay.projections import comment_markdown
@@ -15,7 +17,7 @@ blueprint = Blueprint("units", __name__)
 SHOWN_WHOLE, PAGE = 200, 100
 
 
-def _notes(view: InterpretedLine, unit: str = "", label: str = "") -> list[dict[str, object]]:
+def _notes(view: InterpretedLine, unit: str = "", label: str = "") -> list[dict[str, Any]]:
     game, branch = view.game.id, request.args.get("branch")
 
     def href(to: comment_markdown.Reference) -> str:

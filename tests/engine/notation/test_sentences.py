@@ -1,6 +1,5 @@
 """Sentences are read by what they name and by the position. The readings are model-labelled."""
 
-
 import pytest
 
 from hexreplay_engine.notation.reader import read_log

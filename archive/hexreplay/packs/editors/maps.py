@@ -42,7 +42,7 @@ def editor_data(title: Title) -> dict[str, Any]:
 def save_map(titles: TitleRepository, pack: StoredPack, seen: int, given: Map) -> StoredPack:
     if given.scan and not titles.files.path(given.scan.file):
         raise RefusedError("The map's picture is not in this archive. Upload it again.")
-    title = titles.title(pack.title, pack.name)
+    title = titles.title_with(pack)
     vouched = given.provenance.trusted
     game_map = replace(given, note="" if title.own else VOUCHED if vouched else DRAFT)
     news = "Map, vouched for" if vouched else "Map, no longer vouched for"

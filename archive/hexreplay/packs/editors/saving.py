@@ -21,7 +21,7 @@ _Rows = Sequence[Sequence[str]]
 
 
 def find_sheet(titles: TitleRepository, pack: StoredPack, part: str) -> EditorSheet:
-    title = titles.title(pack.title, pack.name)
+    title = titles.title_with(pack)
     scenario = part.partition("-")[2]
     sheets = [*chart_sheets(title), counter_sheet(title)]
     if scenario in title.scenarios:
@@ -72,7 +72,7 @@ def inherit_rules(title: Title, scenario: Scenario, source: Scenario) -> Scenari
 def add_scenario(
     titles: TitleRepository, pack: StoredPack, name: str, copy_of: str = ""
 ) -> Scenario:
-    title = titles.title(pack.title, pack.name)
+    title = titles.title_with(pack)
     scenario = new_scenario(title, name)
     if source := title.scenarios.get(copy_of):
         forces = (f for f in source.forces if f.units)
@@ -84,6 +84,6 @@ def add_scenario(
 
 
 def remove_scenario(titles: TitleRepository, pack: StoredPack, scenario_id: str, seen: int) -> None:
-    name = titles.title(pack.title, pack.name).scenario(scenario_id).name
+    name = titles.title_with(pack).scenario(scenario_id).name
     gone = {scenario_file_name(scenario_id): ""}
     titles.edit(pack, f"forces-{scenario_id}", seen, f"Removed the scenario {name}", lambda _: gone)

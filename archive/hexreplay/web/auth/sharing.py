@@ -13,7 +13,6 @@ from hexreplay.web.auth import login
 from hexreplay.web.auth.access import resource_named_by
 from hexreplay.web.context import accounts, archive, body, whole_archive, whole_number
 from hexreplay.web.openapi import operation
-from hexreplay.web.pack_pages import pack_route
 from hexreplay.web.responses import see_other
 
 blueprint = Blueprint("sharing", __name__)
@@ -54,7 +53,8 @@ def _submitted() -> SharingChange:
 
 @blueprint.get("/games/<game>/access")
 @blueprint.get("/articles/<slug>/access")
-@pack_route(blueprint, "/access")
+@blueprint.get("/titles/<title>/edit/access", defaults={"pack": ""})
+@blueprint.get("/titles/<title>/packs/<pack>/access")
 def show(**named: str) -> str:
     sharing = _sharing(named)
     return render_template(
@@ -70,7 +70,8 @@ def show(**named: str) -> str:
 
 @blueprint.post("/games/<game>/access")
 @blueprint.post("/articles/<slug>/access")
-@pack_route(blueprint, "/access", "POST")
+@blueprint.post("/titles/<title>/edit/access", defaults={"pack": ""})
+@blueprint.post("/titles/<title>/packs/<pack>/access")
 def save(**named: Any) -> ResponseReturnValue:
     sharing, account = _sharing(named), archive().account
     sharing.change(_submitted(), account)

@@ -45,7 +45,7 @@ def show(pack: StoredPack) -> str:
     return pack_page(
         "overview",
         pack,
-        wants=missing_data.find_gaps(archive().library.title_with(pack)),
+        gaps=missing_data.find_gaps(archive().library.title_with(pack)),
         games=[(game, archive().view(game.id).header.pack) for game in games[:GAMES_SHOWN]],
         more_games=len(games) > GAMES_SHOWN,
     )

@@ -65,7 +65,7 @@ def show(title: str) -> str:
         title=data,
         pack=pack if data.shipped and not data.own else "",
         packs=[each for each in titles.listed_packs(title) if each.name],
-        wants=missing_data.find_gaps(data),
+        gaps=missing_data.find_gaps(data),
         extra_values=extra_values,
         values_in_use=values_in_use,
         coverage=rulebook_of(data).coverage(data),

@@ -52,8 +52,8 @@ def addresser(club, things):
     export = owner.get(f"/games/{things.game}/export/csv", headers=LATER).json["id"]
     log = {"text": f"Title: Chinese Farm\nScenario: I\nName: {things.word}\n2999-2998"}
     imported = owner.post("/import", data=log, headers=LATER).json["id"]
-    office = club.app.extensions["job_queue"]
-    jobs = [office.wait_for(office.find(job, "owner"), None) for job in (export, imported)]
+    queue = club.app.extensions["job_queue"]
+    jobs = [queue.wait_for(queue.find(job, "owner"), None) for job in (export, imported)]
     pack_editing.add_scenario(own.library, own.library.stored(things.title, ""), "I", "")
     values = things._asdict() | {
         "at": club.archive.view(things.game).game.step_id(2),

@@ -75,9 +75,9 @@ def test_a_public_game_does_not_publish_its_private_scan(club):
     things = club.furnish("private")
     club.client("owner").post(f"/games/{things.game}/pack", data={"pack": things.pack})
     club.share(sharing.game(things.game), visibility="public")
-    film = f"/games/{things.game}/frames.json"
-    assert things.scan in club.client("owner").get(film).text
-    assert things.scan not in club.client().get(film).text
+    frames = f"/games/{things.game}/frames.json"
+    assert things.scan in club.client("owner").get(frames).text
+    assert things.scan not in club.client().get(frames).text
     assert "data:image/jpeg" not in club.client().get(f"/games/{things.game}/diagram.svg").text
 
 

@@ -25,8 +25,8 @@ def write(game, at, text, id="n", revision=0, **fields):
 
 def shown(game, branch=None):
     """The notes in the replay: each one's step and HTML."""
-    film = game.client.get(f"/games/{game.id}/frames.json", query_string={"branch": branch}).json
-    return [(each["step"], each["html"]) for each in film["annotations"]["notes"]]
+    frames = game.client.get(f"/games/{game.id}/frames.json", query_string={"branch": branch}).json
+    return [(each["step"], each["html"]) for each in frames["annotations"]["notes"]]
 
 
 def links(game, branch=None):

@@ -57,26 +57,26 @@ def begin(archive, name="My box"):
 
 def save_map(archive, pack, picture=None, **changes):
     """A vouched map with the sketch's regions, and nothing else but ``changes``."""
-    shelf = archive.library
-    sketch = shelf.title(pack.title).map
+    titles = archive.library
+    sketch = titles.title(pack.title).map
     given = {"grid": sketch.grid, "regions": sketch.regions, "provenance": Provenance.SUPPLIED}
     if picture:
         pins = tuple(Pin(label, *pixel(label)) for label in ("0202", "2903", "0331"))
-        file = shelf.files.add(picture.data, ".jpg")
+        file = titles.files.add(picture.data, ".jpg")
         given["scan"] = Scan(file, picture.width, picture.height, pins)
     game_map = Map(stagger_provenance=Provenance.SUPPLIED, **(given | changes))
-    return maps.save_map(shelf, pack, shelf.stored(pack.title, pack.name).version, game_map)
+    return maps.save_map(titles, pack, titles.stored(pack.title, pack.name).version, game_map)
 
 
 def fill(archive, pack, part, cells=(), more=(), seen=None):
     """Types into some cells of a table, adds rows to it, and saves it."""
-    shelf = archive.library
-    pack = shelf.stored(pack.title, pack.name)
-    sheet = saving.find_sheet(shelf, pack, part)
+    titles = archive.library
+    pack = titles.stored(pack.title, pack.name)
+    sheet = saving.find_sheet(titles, pack, part)
     rows = [[entry.text for entry in row] for row in sheet.rows]
     for (row, column), text in dict(cells).items():
         rows[row][column] = text
-    return saving.save_sheet(shelf, pack, sheet, seen or pack.version, [*rows, *more])
+    return saving.save_sheet(titles, pack, sheet, seen or pack.version, [*rows, *more])
 
 
 def exported(archive, pack):

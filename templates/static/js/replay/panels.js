@@ -21,8 +21,8 @@ export class Panels extends EventTarget {
 
   /** @param {string} name @param {PanelDetail} detail */
   open(name, detail = {}) {
-    const { readOnly, curtained } = byId("replay").dataset;
-    if (name && readOnly !== undefined && (!FOR_READERS.includes(name) || curtained !== undefined)) return;
+    const { readOnly, restricted } = byId("replay").dataset;
+    if (name && readOnly !== undefined && (!FOR_READERS.includes(name) || restricted !== undefined)) return;
     this.current = name;
     byId("replay").dataset.panel = name ?? "";
     for (const panel of document.querySelectorAll(".panel")) panel.hidden = panel.id !== `${name}-panel`;

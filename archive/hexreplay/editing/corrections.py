@@ -60,11 +60,10 @@ def correct(
             "Reload the game, or make a variation from the step before."
         )
     revised = _revise(setup, game.header, old, number, orders)
-    author = normalize_name(author)
-    dropped = revised.failed
+    author, dropped = normalize_name(author), revised.failed
     if dropped and not drop:
         raise LaterStepsError(dropped, revision.orders_by_step(game.header, old, setup))
-    numbers = dict(revised.landed)
+    numbers = revised.landed
     if not (inserted := numbers.get(number, number - 1) + 1 - number):
         numbers.pop(number, None)
 
@@ -100,6 +99,7 @@ def _revise(
         raise RefusedError("Today's data gives the same results, so there is nothing to correct.")
     if not revised.failed and orders is not None and _same_steps(revised.steps, old):
         raise RefusedError("That is what the step says already, so there is nothing to correct.")
+
     shift = number - len(typed)
     failed = {at + shift: why for at, why in revised.failed.items()}
     landed = {each: each for each in range(number)}

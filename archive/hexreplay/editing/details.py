@@ -77,7 +77,7 @@ class DetailsEditor:
 
     @property
     def revision(self) -> str:
-        """What an editor is shown. It comes back with the form, to tell what they changed."""
+        """Return what an editor is shown. It comes back with the form, to tell their changes."""
         return msgspec.json.encode(self.current).decode()
 
     def merged(self, changes: dict[str, Any], revision: str) -> tuple[dict[str, Any], list[str]]:
@@ -149,7 +149,7 @@ class DetailsEditor:
             yield side if is_free else _spelt_as(self.sides, side), name
 
     def _renamed(self, side: str, details: Details) -> str:
-        """What a side is called after an edit. A VASSAL game's may be renamed, with its players."""
+        """Return a side's name after an edit, which may have renamed it along with its players."""
         if side in self._summary(details).sides:
             return side
         names = {name for each, name in self.current["players"] if each == side}

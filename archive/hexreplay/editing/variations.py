@@ -18,9 +18,9 @@ from hexreplay.render.surfaces import TitleSurface
 from hexreplay.store import games, grants, records
 from hexreplay.store.streams import now
 from hexreplay.text import without_addresses
-from hexreplay.vassal.labels import VassalLabels
-from hexreplay.vassal.snapping import nearest_centre, snap_point
+from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.game import Game, GameId, Line, LineId, StepId
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import PieceId, Place, Point
@@ -98,7 +98,7 @@ def drag(
     game, author = stored.game, normalize_name(author)
     start = find_step(game, at, branch)
     view = archive.view_of(stored, start.line)
-    if unit not in view.board(start.step).pieces:
+    if unit not in (board := view.board(start.step)).pieces:
         raise RefusedError(f"There is no unit {quoted(unit)} at this step.")
     if isinstance(to, Point) and max(abs(to.x), abs(to.y)) > FURTHEST_PIXEL:
         raise RefusedError(_OFF_THE_MAP)
@@ -115,7 +115,7 @@ def drag(
             entries = read_orders("\n".join(orders), SOURCE, view.setup, kept)
             end = branching.play_orders(change, view.setup, start, entries, author)
     else:
-        point = _point(view, start.step, unit, to)
+        point = _point(board, view.labels, unit, to)
         steps = [*kept, (ev.Moved((unit,), (point,), source=ev.Source(SOURCE)),)]
         if not (end := _already_dragged(game, start, unit, point)):
             end = branching.add_variation(change, start, steps, author, extend=True)
@@ -138,18 +138,13 @@ def _hex(view: InterpretedLine, setup: GameSetup, to: Hex | Point) -> Hex:
     return label
 
 
-def _point(view: InterpretedLine, step: int, unit: PieceId, to: Hex | Point) -> Point:
-    board = view.board(step)
+def _point(board: Board, labels: Labels, unit: PieceId, to: Hex | Point) -> Point:
     if isinstance(to, str):
         raise RefusedError("A VASSAL piece moves to a point of a map, not to a hex's number.")
     in_use = {place.map for place in board.stacks if isinstance(place, Point)}
     if to.map not in in_use | board.maps.keys() or min(to.x, to.y) < 0:
         raise RefusedError(_OFF_THE_MAP)
-    panels = board.maps.get(to.map)
-    if view.module:
-        to = snap_point(view.module, panels, to)
-    elif isinstance(view.labels, VassalLabels) and (grid := view.labels.grids.of((to.map, panels))):
-        to = Point(to.map, *map(round, nearest_centre(grid.lattice, to.x, to.y)))
+    to = labels.snapped(to, board)
     # VASSAL rounds a hex's centre in its own way, and the piece should join a stack that is there.
     near = (
         place

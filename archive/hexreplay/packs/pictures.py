@@ -79,7 +79,7 @@ def convert_picture(file: BinaryIO) -> MapPicture:
 
 
 def _is_plain_jpeg(image: Image.Image) -> bool:
-    """A JPEG that holds nothing but its pixels."""
+    """Whether a picture is a JPEG that holds nothing but its pixels."""
     segments = [(name, len(data)) for name, data in getattr(image, "applist", ())]
     return segments == [("APP0", 14)] and image.mode == "RGB" and max(image.size) <= LONGEST_SIDE
 
@@ -96,6 +96,7 @@ def _flattened(image: Image.Image) -> Image.Image:
 
 
 def fitted_size(size: tuple[int, int]) -> tuple[int, int]:
+    """Return a size scaled down to the longest side that is stored."""
     scale = min(1, LONGEST_SIDE / max(size))
     return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 

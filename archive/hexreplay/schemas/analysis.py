@@ -288,6 +288,7 @@ class LuckReport(Struct):
 
 
 def stats(view: InterpretedLine) -> LuckReport:
+    """Return a line's dice, luck and losses."""
     found = luck.luck_of(view)
     return LuckReport(
         rolls=len(found.rolls),

@@ -250,6 +250,7 @@ class RefereeReport(Struct):
 
 
 def verdicts(view: InterpretedLine, notebook: Notebook | None = None) -> RefereeReport:
+    """Return the referee's report on a line."""
     combats = [combat(view, fought) for fought in view.review.combats.values()]
     return RefereeReport(findings(view, notebook), combats, view.review.pending, rolls(view))
 

@@ -11,6 +11,7 @@ from hexreplay.vassal.grid_numbering import parse_move_report
 from hexreplay.vassal.grids import Location
 from hexreplay.vassal.module import Module
 from hexreplay.vassal.settings import VassalSettings
+from hexreplay.vassal.snapping import nearest_centre, snap_point
 from hexreplay.vassal.turn_tracker import read_turn, turn_properties
 from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.inference.sides import Role
@@ -70,6 +71,14 @@ class VassalLabels(Labels):
                 found = Location(self.grids.reported(sheet, place))
             self._located[place, sheet] = found
         return found
+
+    def snapped(self, point: Point, board: Board) -> Point:
+        panels = board.maps.get(point.map)
+        if self._module:
+            return snap_point(self._module, panels, point)
+        if grid := self.grids.of((point.map, panels)):
+            return Point(point.map, *map(round, nearest_centre(grid.lattice, point.x, point.y)))
+        return point
 
     def face(self, piece: Piece, board: Board | None = None) -> Face:
         """Return a piece's face. Without a board, global properties have their first values."""

@@ -67,6 +67,7 @@ def form_number(name: str, least: int = 0, most: int = 999_999) -> int:
 
 
 def switched_on(name: str) -> bool:
+    """Whether a flag in the query is set."""
     return request.args.get(name, "").strip().lower() not in ("", "0", "false", "no")
 
 

@@ -19,7 +19,7 @@ _URL_ADVICE = "Its keeper must give its address to “hexreplay serve”, with -
 
 
 def _is_own_host() -> bool:
-    """Another site can point a name of its own at this one, but not a bare address."""
+    """Whether the Host is this site's. Another site can point a name here, but not an address."""
     name = hostname_of(request.host)
     if name in LOCAL_NAMES or (site().host and request.host == site().host):
         return True
@@ -27,7 +27,7 @@ def _is_own_host() -> bool:
 
 
 def _is_cross_site() -> bool:
-    """Every browser says where a request comes from. A script says nothing, and has no victim."""
+    """Whether a browser says that another site sent it. A script is silent, and has no victim."""
     own = request.host_url
     if request.headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none"):
         return True

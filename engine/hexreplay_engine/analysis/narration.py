@@ -5,7 +5,16 @@ from collections.abc import Callable, Mapping
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.model.pieces import Counter, Kind, OffMap, Piece, PieceId, Place, Status
+from hexreplay_engine.model.pieces import (
+    Counter,
+    Kind,
+    OffMap,
+    Piece,
+    PieceId,
+    Place,
+    Point,
+    Status,
+)
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee import vocabulary
 
@@ -66,6 +75,10 @@ class Labels:
     def location(self, place: Place, board: Board) -> str | None:
         """A place's name as the source itself has it. None for one that it has no name for."""
         return (place.box or None) if isinstance(place, OffMap) else self.place(place, board)
+
+    def snapped(self, point: Point, board: Board) -> Point:
+        """Return where a piece lands when it is dropped at a point."""
+        return point
 
     def track(self, event: ev.TrackSet) -> str:
         return f"{event.side} {event.track} is set to {event.value}".strip()

@@ -50,7 +50,9 @@ def test_a_member_joins_imports_annotates_and_shares_and_a_stranger_only_reads(p
     page.goto(link)
     expect(page.locator("#card")).to_contain_text("A quiet start.")
     page.keyboard.press("a")
-    expect(page.locator(".note-tools button:visible, #card button:visible")).to_have_text(["Figure"])
+    expect(page.locator(".note-tools button:visible, #card button:visible")).to_have_text(
+        ["Figure"]
+    )
     expect(page.locator("#comment")).to_be_hidden()
     page.get_by_role("link", name="Sign in").click()
     page.get_by_label("Name").fill("editor")

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.editing import notes
-from hexreplay.editing.appendix.reader import AppendixBlock, ParsedNote, read_blocks
+from hexreplay.editing.appendix.reader import AppendixBlock, Parsed, read_blocks
 from hexreplay.editing.appendix.writer import exported_notes
 from hexreplay.editing.branching import BranchPoint, OrdersError, play_orders
 from hexreplay.errors import NotFoundError, RefusedError
@@ -84,7 +84,7 @@ def check_appendix(
     return _AppendixImporter(change, library, Notebook(StreamHead(""), []), file).run(appendix)
 
 
-def _step_id(number: int, view: InterpretedLine) -> StepId:
+def _step_id(number: int | None, view: InterpretedLine) -> StepId:
     return view.game.step_id(view.checked_step(number), view.line)
 
 
@@ -165,12 +165,12 @@ class _AppendixImporter:
         for accepted in block.accepted:
             with self._at(accepted.line):
                 step = None if accepted.step is None else _step_id(accepted.step, view)
-                author = notes.normalize_name(accepted.record.author)
-                record = replace(accepted.record, step=step, at=streams.now(), author=author)
+                author = notes.normalize_name(accepted.value.author)
+                record = replace(accepted.value, step=step, at=streams.now(), author=author)
                 self._accepted[record.rule, step] = record
 
-    def _note(self, noted: ParsedNote, view: InterpretedLine) -> None:
-        draft = replace(noted.note, id="draft", step=_step_id(noted.step, view))
+    def _note(self, noted: Parsed[Note], view: InterpretedLine) -> None:
+        draft = replace(noted.value, id="draft", step=_step_id(noted.step, view))
         maps = {p.map for shape in draft.shapes for p in shape.places if isinstance(p, Point)}
         if others := maps - {MAIN_MAP}:
             raise RefusedError(f"This game has no map {quoted(min(others))}. Use “{MAIN_MAP}”.")

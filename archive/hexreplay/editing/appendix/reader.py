@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, get_args, get_type_hints
+from typing import Any, Generic, TypeVar, get_args, get_type_hints
 
 from msgspec.structs import replace
 
@@ -24,27 +24,20 @@ _PLACE = re.compile(
          ) [\s,>-]*""",
     re.VERBOSE,
 )
+_T = TypeVar("_T")
 _SHAPE = get_type_hints(Shape)
 _KINDS, _COLOURS = get_args(_SHAPE["kind"]), get_args(_SHAPE["colour"])
 _ACCEPTANCES: dict[str, Acceptance] = {"agreed": "agreed", "house": "house rule"}
 
 
 @dataclass
-class ParsedNote:
-    """A note, with the line of text that it begins on and the number of its step."""
-
-    line: int
-    step: int
-    note: Note
-
-
-@dataclass
-class ParsedAcceptance:
-    """An ``accept`` line. With no step, it holds for the whole game."""
+class Parsed(Generic[_T]):
+    """A note or an acceptance, with the line of text that it begins on and its step's number."""
 
     line: int
     step: int | None
-    record: FindingAccepted
+    """None for an acceptance that holds for the whole game."""
+    value: _T
 
 
 @dataclass
@@ -58,8 +51,8 @@ class AppendixBlock:
     hidden: bool = False
     orders: list[OrderLine | Comment] = field(default_factory=list)
     length: int = 0
-    notes: list[ParsedNote] = field(default_factory=list)
-    accepted: list[ParsedAcceptance] = field(default_factory=list)
+    notes: list[Parsed[Note]] = field(default_factory=list)
+    accepted: list[Parsed[FindingAccepted]] = field(default_factory=list)
     variations: list["AppendixBlock"] = field(default_factory=list)
     step: int | None = None
     """The step that the lines being read are about."""
@@ -86,7 +79,7 @@ def read_blocks(
 class _Reader:
     def __init__(self) -> None:
         self.open = [AppendixBlock()]
-        self._noted: ParsedNote | None = None
+        self._noted: Parsed[Note] | None = None
         """The note that a comment or a drawing would join."""
         self._after_order = False
 
@@ -106,7 +99,7 @@ class _Reader:
                 self._note(line.number, rest)
             case "draw":
                 shape, noted = _shape(rest), self._current(line.number)
-                noted.note = replace(noted.note, shapes=(*noted.note.shapes, shape))
+                noted.value = replace(noted.value, shapes=(*noted.value.shapes, shape))
             case "accept":
                 self._accept(line.number, rest)
             case "variation":
@@ -123,9 +116,9 @@ class _Reader:
             raise UnreadableError("Say which step this is about, with a line such as “Step 12”.")
         return step
 
-    def _current(self, line: int) -> ParsedNote:
+    def _current(self, line: int) -> Parsed[Note]:
         if not self._noted:
-            self._noted = ParsedNote(line, self._step(), Note("", StepId("")))
+            self._noted = Parsed(line, self._step(), Note("", StepId("")))
             self.open[-1].notes.append(self._noted)
         return self._noted
 
@@ -136,8 +129,8 @@ class _Reader:
             self.open[-1].orders.append(comment)
         elif comment.text:
             noted = self._current(comment.number)
-            text = "\n\n".join(filter(None, (noted.note.text, comment.text)))
-            noted.note = replace(noted.note, text=text)
+            text = "\n\n".join(filter(None, (noted.value.text, comment.text)))
+            noted.value = replace(noted.value, text=text)
 
     def _order(self, line: OrderLine) -> None:
         block = self.open[-1]
@@ -172,7 +165,7 @@ class _Reader:
             if key in fields:
                 raise UnreadableError(f"The {key} is given twice. Keep one.")
             fields[key] = key == "bookmark" or value
-        noted.note = replace(noted.note, **fields)
+        noted.value = replace(noted.value, **fields)
 
     def _accept(self, line: int, text: str) -> None:
         words = _Words(text)
@@ -190,7 +183,7 @@ class _Reader:
             raise UnreadableError(_HOW_TO_ACCEPT)
         step = None if whole_game else self._step()
         record = FindingAccepted(rule, None, acceptance, "", author)
-        self.open[-1].accepted.append(ParsedAcceptance(line, step, record))
+        self.open[-1].accepted.append(Parsed(line, step, record))
 
     def _variation(self, line: int, text: str) -> None:
         """Open a variation's block. The block is opened whatever is wrong, so that its lines bring

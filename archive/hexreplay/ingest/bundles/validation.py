@@ -1,7 +1,7 @@
 """Checks that a bundle's events make a game. Its hashes show only that it is unaltered."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -114,17 +114,18 @@ def _has_address(value: Any) -> bool:
     return isinstance(value, str) and without_addresses(value) != value
 
 
-def check_steps(view: InterpretedLine) -> None:
+def check_steps(line: LineId, steps: Sequence[ev.Step], typed: bool) -> None:
     board = Board()
-    for number, step in enumerate(view.steps):
+    for number, step in enumerate(steps):
         for event in step:
-            if cause := _fault(event, board, view.header.vassal is None):
-                raise damaged_error(f"step {number} of line {view.line} {cause}")
+            if cause := _fault(event, board, typed):
+                raise damaged_error(f"step {number} of line {line} {cause}")
             board.apply(event)
         limits.PIECES.check(len(board.pieces))
 
 
 def _fault(event: ev.Event, board: Board, typed: bool) -> str:
+    """Return what makes an event impossible on a board, or nothing."""
     places: Iterable[Place] = ()
     numbers: Iterable[int] = ()
     match event:

@@ -52,6 +52,7 @@ def save_sheet(
 
 
 def new_scenario(title: Title, name: str) -> Scenario:
+    """Return an empty scenario, if its name is free. Nothing is stored."""
     name = " ".join(name.split())
     if not slug(name):
         raise RefusedError("Give the scenario a name.")

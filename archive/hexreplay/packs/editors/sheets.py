@@ -113,7 +113,7 @@ class EditorSheet:
 
     @property
     def csv_rows(self) -> list[list[str]]:
-        """The cells for a CSV file, less unsure ones: reading it back would confirm them."""
+        """Return the cells for a CSV file, less unsure ones: reading it back confirms a cell."""
         return [[_kept_as_text(each.text) for each in row] for row in self.rows]
 
 

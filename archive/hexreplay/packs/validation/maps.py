@@ -17,6 +17,7 @@ MOST_NAMES = 1000
 
 
 def check_hexes(problems: FileProblems, grid: Grid, labels: str) -> bool:
+    """Report labels that are not the grid's own, and return whether there were none."""
     strays = [label for label in labels.split() if label not in grid.neighbours]
     for label in strays[:3]:
         with problems.at(label):

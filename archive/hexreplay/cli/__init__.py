@@ -8,18 +8,7 @@ from pathlib import Path
 import click
 from platformdirs import user_data_path
 
-from hexreplay.cli import (
-    exporting,
-    games,
-    importing,
-    listing,
-    maintenance,
-    packs,
-    serving,
-    titles,
-    users,
-    vassal,
-)
+from hexreplay.cli import exporting, games, importing, maintenance, serving, titles, users, vassal
 from hexreplay.gc_tuning import tune_gc
 
 
@@ -65,7 +54,6 @@ def run() -> None:
     main(windows_expand_args=False)
 
 
-_GAME_MODULES = (importing, listing, games, vassal, exporting, packs, titles)
-for _module in (*_GAME_MODULES, serving, users, maintenance):
+for _module in (importing, games, vassal, exporting, titles, serving, users, maintenance):
     for _command in _module.COMMANDS:
         main.add_command(_command)

@@ -1,6 +1,8 @@
-"""Commands that look at stored games: show, history, stats."""
+"""Commands about stored games: list, details, show, history, stats."""
 
 from collections import Counter
+from collections.abc import Sequence
+from typing import Any
 
 import click
 
@@ -14,6 +16,115 @@ from hexreplay.cli.common import (
     step_option,
 )
 from hexreplay_engine.problems import counted, listed
+
+
+@click.command("list")
+@click.argument("query", nargs=-1)
+@click.option("--title", metavar="ID", help="A title, or vassal:MODULE.")
+@click.option("--scenario", metavar="ID")
+@click.option("--player", metavar="NAME")
+@click.option("--result", metavar="WINNER", help="A side, or won, draw, unfinished or unclear.")
+@click.option("--tag", metavar="TAG")
+@click.option("--since", metavar="DATE", help="Such as 2024, 2024-03 or 2024-03-15.")
+@click.option("--until", metavar="DATE")
+@click.option("--played-by", type=click.Choice(["people", "machine"]))
+@click.option("--withdrawn", is_flag=True, help="The withdrawn games instead.")
+@click.option("--sort", type=click.Choice(["changed", "date", "name"]))
+@json_option
+def list_games(query: tuple[str, ...], as_json: bool, **filters: Any) -> None:
+    """List the games, or those that match every word of a query and every filter."""
+    from hexreplay.projections.catalogue.types import GameFilter
+    from hexreplay.schemas.archive import listed_game
+
+    given = {name: value for name, value in filters.items() if value}
+    with opened_archive() as archive:
+        entries = archive.catalogue.entries(GameFilter(" ".join(query), **given))
+    if as_json:
+        print_json(list(map(listed_game, entries)))
+    elif entries:
+        games = (entry.summary for entry in entries)
+        rows = [
+            (game.id, game.steps, game.played_with, game.name + " (machine)" * game.machine_played)
+            for game in games
+        ]
+        print_table([("ID", "STEPS", "TITLE", "NAME"), *rows])
+    elif query or given:
+        say("No game matches.")
+    else:
+        say("No games yet. Add one with: hexreplay import FILE")
+
+
+@click.command()
+@click.argument("game")
+@click.option("--name", metavar="TEXT")
+@click.option("--player", multiple=True, metavar="SIDE=NAME", help="SIDE= leaves a side with none.")
+@click.option("--date", metavar="TEXT")
+@click.option("--tags", metavar="A,B")
+@click.option("--result", metavar="TEXT", help="The result's wording.")
+@click.option(
+    "--outcome",
+    type=click.Choice(["unfinished", "won", "draw", "unclear"]),
+    help="How it is counted, whatever the wording. unclear: it ended with no winner.",
+)
+@click.option("--winner", metavar="SIDE", help="Count it as won by this side.")
+@click.option(
+    "--reset",
+    type=click.Choice(["name", "players", "date", "tags", "result", "outcome", "winner", "all"]),
+    is_flag=False,
+    flag_value="all",
+    multiple=True,
+    help="Go back to what the log says, in one field or in all.",
+)
+@click.option("--reveal/--no-reveal", "revealed", default=None, help="Show all hidden pieces.")
+@click.option("--withdraw/--restore", "withdrawn", default=None, help="Take it out of the lists.")
+@json_option
+def details(
+    game: str,
+    player: tuple[str, ...],
+    reset: tuple[str, ...],
+    withdrawn: bool | None,
+    as_json: bool,
+    **given: str | bool | None,
+) -> None:
+    """Show or change a game's name, players, date, tags and result; withdraw or restore it."""
+    from hexreplay.editing.detail_fields import FIELDS, LOGGED_FIELDS, format_field
+    from hexreplay.editing.details import DetailsEditor
+
+    if any("=" not in each for each in player):
+        raise click.UsageError('Write --player SIDE=NAME, such as --player "Israeli=Player A".')
+    if given["winner"] and given["outcome"] not in (None, "won"):
+        raise click.UsageError("Only a game that was won has a winner. Leave out --outcome.")
+    changes: dict[str, Any] = dict.fromkeys(FIELDS if "all" in reset else reset)
+    if changes.keys() & {"result", "outcome", "winner"}:
+        changes |= {"outcome": None, "winner": None}
+    changes |= {k: [v] if k == "tags" else v for k, v in given.items() if v is not None}
+    with opened_archive() as archive:
+        editor = DetailsEditor(archive, game)
+        if player:
+            known = (editor.logged if "players" in changes else editor.current)["players"]
+            changes["players"] = _replace_players(known, player)
+        editor.edit(changes, withdrawn=withdrawn)
+        now = DetailsEditor(archive, game).as_json()
+    if as_json:
+        print_json(now)
+        return
+    rows = [(f"{f.capitalize()}:", format_field(f, getattr(now, f))) for f in LOGGED_FIELDS]
+    counted = f"Won by {now.winner}" if now.winner else now.outcome.capitalize()
+    rows += [
+        ("Outcome:", counted + " (from the wording)" * (not now.outcome_chosen)),
+        ("Hidden pieces:", "Open to all" if now.open_to_all else "Concealed"),
+        ("State:", format_field("withdrawn", now.withdrawn)),
+    ]
+    print_table(rows)
+
+
+def _replace_players(known: list[tuple[str, str]], options: Sequence[str]) -> list[tuple[str, str]]:
+    """Give the named sides new players. The others keep theirs, and all their order."""
+    given = [each.partition("=")[::2] for each in options]
+    named = {side.strip().casefold() for side, _ in given}
+    order = {side.casefold(): at for at, (side, _) in enumerate(known)}
+    players = [pair for pair in known if pair[0].casefold() not in named] + given
+    return sorted(players, key=lambda pair: order.get(pair[0].strip().casefold(), len(known)))
 
 
 @click.command()
@@ -107,4 +218,4 @@ def stats(game: str, branch: str | None, as_json: bool) -> None:
     say(f"Losses: {listed(f'{number} {side}' for side, number in lost.items()) or 'none'}")
 
 
-COMMANDS = (show, history, stats)
+COMMANDS = (list_games, details, show, history, stats)

@@ -1,18 +1,21 @@
-"""A VASSAL game's logs: how they were joined, changing that, and giving the game its module."""
+"""The logs that a game was read from: how a VASSAL game's are joined, and each step's source."""
 
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from hexreplay.errors import RefusedError
+from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.ingest.source_lines import SourceLines
 from hexreplay.ingest.vassal import main_line
 from hexreplay.schemas import games
 from hexreplay.vassal.joins import Rolls
-from hexreplay.web.context import archive, body
+from hexreplay.web.context import archive, body, game_and_step
 from hexreplay.web.openapi import operation
 from hexreplay.web.pages import game_page
 from hexreplay.web.responses import see_other
 
 blueprint = Blueprint("logs", __name__)
+CONTEXT_LINES = 2_500
+"""How many lines of a source are shown to either side of the one that is asked for."""
 
 
 @blueprint.get("/games/<game>/logs")
@@ -59,3 +62,33 @@ def rearrange(game: str) -> games.JoinedLogs:
     sent = body(games.LogArrangement)
     done = main_line.rejoin_logs(archive(), game, sent.order, sent.left_out, sent.rolls)
     return games.JoinedLogs(games.logs(done.joins), done.notes)
+
+
+@blueprint.get("/games/<game>/source")
+def source(game: str) -> str:
+    """Show the line that ``?at=`` or ``?step=`` was read from, or the ``?part=N``th file."""
+    view, step = game_and_step(game)
+    origins = SourceLines(archive(), view)
+    part: int | None = request.args.get("part", 1, int) - 1
+    if step is not None:
+        part = origins.part_of(step)
+    elif part not in range(len(origins.kept)):
+        if "part" in request.args:
+            raise NotFoundError("This game has no such file or message.")
+        part = None
+    origin = origins.source_of(step or 0)
+    lines = [] if part is None else list(origins.lines(part))
+    lit = origin.line if step is not None else None
+    middle = next((at for at, each in enumerate(lines) if each.written.line == lit), 0)
+    shown = lines[max(middle - CONTEXT_LINES, 0) : middle + CONTEXT_LINES]
+    return game_page(
+        "source",
+        view,
+        origins=origins,
+        part=part,
+        step=step,
+        source=origin,
+        lit=lit,
+        lines=shown,
+        left_out=len(lines) - len(shown),
+    )

@@ -7,8 +7,8 @@ from hexreplay.projections.catalogue.types import GameFilter
 from hexreplay.projections.statistics import players
 from hexreplay.projections.statistics.players import COLUMNS, ListedPlayer, PlayerRecord
 from hexreplay.schemas.tables import Table
-from hexreplay.web import listing
 from hexreplay.web.context import archive, game_filter, page_and_size, page_number
+from hexreplay.web.home import games_table
 from hexreplay.web.openapi import PAGING, PLAYED_BY, operation
 from hexreplay.web.responses import add_page_links, requested_csv
 
@@ -43,7 +43,7 @@ def show(name: str) -> ResponseReturnValue:
     tables: dict[str, Table] = {
         "sides": (("played_with", "side", *COLUMNS), sides),
         "opponents": (("opponent", *COLUMNS), opponents),
-        "games": listing.games_table(selection),
+        "games": games_table(selection),
     }
     if table := requested_csv(found.name, tables):
         return table

@@ -10,8 +10,8 @@ from hexreplay.render.charts import plotly_figures
 from hexreplay.render.charts.turn_plots import average_score_plot
 from hexreplay.render.heat_map import draw_heat
 from hexreplay.schemas.tables import Table
-from hexreplay.web import listing
 from hexreplay.web.context import archive, game_filter, page_number
+from hexreplay.web.home import games_table
 from hexreplay.web.openapi import PLAYED_BY, operation
 from hexreplay.web.responses import requested_csv
 
@@ -36,7 +36,7 @@ def show(title: str, scenario: str) -> ResponseReturnValue:
     data, played = scenarios.find_scenario(catalogue, archive().library, title, scenario)
     figures = scenarios.scenario_statistics(catalogue, data, played, game_filter().played_by)
     selection = GameFilter(scenario=f"{data.id}/{played.id}", played_by=figures.played_by)
-    tables = _tables(figures) | {"games": listing.games_table(selection)}
+    tables = _tables(figures) | {"games": games_table(selection)}
     if table := requested_csv(f"{data.name} {played.name}", tables):
         return table
     heat = {spot.hex: spot.attacks + spot.losses for spot in figures.fighting}

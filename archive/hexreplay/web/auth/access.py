@@ -29,7 +29,7 @@ FOR_MEMBERS = ("account.", "drafts.", "editor.", "uploads.", "titles.new", "pack
 FOR_OWNERS = ("sharing.",)
 # What was there before an edit, and the mail that a game came in, are not published with it.
 FOR_EDITORS = (
-    *("sources.", "details.", "logs.", "settings.", "pack_editors.", "titles.sides", "lines.order"),
+    *("details.", "logs.", "settings.", "pack_editors.", "titles.sides", "lines.order"),
     *("publishing.bundle", "articles.history", "editor.edit", "inference.show"),
 )
 # These read the game that they name, and write to an article or a pack.
@@ -41,7 +41,7 @@ KEYS_KEPT = 50
 # These can leave out hidden pieces. Any other route takes the right to see the whole game.
 WITH_HIDDEN_PIECES = {
     *("games.replay", "games.frames", "games.overlays", "games.hex_at", "publishing.embed"),
-    *("api.position", "listing.thumbnail", "publishing.diagram", "publishing.preview"),
+    *("api.position", "home.thumbnail", "publishing.diagram", "publishing.preview"),
 }
 
 

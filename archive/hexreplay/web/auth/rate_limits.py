@@ -23,7 +23,7 @@ COSTLY = {
 }
 COSTLY_SHARE = 20
 # One replay may need a thousand of these.
-PICTURES = {"assets.picture", "listing.thumbnail"}
+PICTURES = {"assets.picture", "home.thumbnail"}
 PICTURES_SHARE = 10
 
 

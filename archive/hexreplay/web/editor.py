@@ -66,7 +66,7 @@ def preview() -> Response:
             continue
         html = None if key in have else writer.part(part)
         room -= len(html or "")
-        block = part.exhibit.block if isinstance(part, CaptionedBlock) else None
+        block = part.rendered.block if isinstance(part, CaptionedBlock) else None
         sections.append({"key": key, "line": line, "end": end, "html": html, "block": block})
     whole = len(sections) == len(document.sections)
     head = render_template("articles/head.html", document=document)

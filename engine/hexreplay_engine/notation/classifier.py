@@ -31,7 +31,8 @@ from hexreplay_engine.notation.numbered_log import (
 )
 from hexreplay_engine.notation.order_detection import OrderDetector, OrderLikelihood
 from hexreplay_engine.notation.parser import Parser
-from hexreplay_engine.notation.sentence_parser import SentenceParser, kinds_in
+from hexreplay_engine.notation.sentence_parser import phrases_of
+from hexreplay_engine.notation.sentence_tagger import WordTagger, kinds_in
 from hexreplay_engine.notation.sentence_words import ACTIONS, HEDGES, UNREAL
 from hexreplay_engine.problems import UnreadableError, closest, quoted
 from hexreplay_engine.titledata.titles import GameSetup
@@ -47,7 +48,7 @@ _BEGINS_OPEN = re.compile(
 _TRAILING = re.compile(r"\s\(|\s-+\s|\s//|[.!,]\s")
 _SIGN_OFF = re.compile(r"br,", re.I)
 """Best regards, which is spelt like a combat result."""
-_HEADING_WORD = re.compile(r"\b(?:turn|gt|mov|combat|attack|phase)", re.I)
+_HEADING_WORD = re.compile(r"\b(?:turn|gt|mov|combat|attack|phase|fight|battle|shoot)", re.I)
 _MISTYPED = re.compile(r"(?<![\w.])(?=(?:[OolI.]*\d){2})[\dOolI]{2}\.?[\dOolI]{2}(?!\w)")
 _RESULT_CODE = re.compile(r";\s*[A-Z]{1,2}\d\w*$")
 """An attack's last part, if it is spelt like a result. A misspelt one must not become talk."""
@@ -101,8 +102,8 @@ class LineClassifier:
         return OrderDetector(self.lexicon)
 
     @cached_property
-    def sentences(self) -> SentenceParser:
-        return SentenceParser(self.lexicon, self.words)
+    def tagger(self) -> WordTagger:
+        return WordTagger(self.lexicon, self.words)
 
     def may_hold_heading(self, text: str) -> bool:
         """Return whether a text has a word that headings have."""
@@ -155,7 +156,7 @@ class LineClassifier:
         for gap in islice(_TRAILING.finditer(text), 8):
             remark = text[gap.end() :].strip()
             remark = remark.removesuffix(")") if "(" in gap[0] else remark
-            if self._is_remark(remark):
+            if not self._is_wordy(text[: gap.start()]) and self._is_remark(remark):
                 with suppress(UnreadableError):
                     read = self._tidied(text[: gap.start()])
                     if all(self._is_sound(order, each) for each, order in read):
@@ -210,20 +211,19 @@ class LineClassifier:
         lexicon, words = self.lexicon, re.findall(r"[^\W\d]+", text)
         if re.fullmatch(r"[\d.½]+\s*MPs?", text, re.I):
             return True
+        if re.search(r"(?i)[\d?]|\b(?:turn|combat|attacks|wait)\b", text):
+            return False
         coded = (word for word in re.findall(r"\w+", text) if not word.islower())
         if any(map(self.words.result, coded)):
             return False
-        kinds = kinds_in(self.sentences.words(text))
+        kinds = kinds_in(self.tagger.words(text))
         acts = kinds & ACTIONS and kinds & {"name", "noun", "pronoun", "finite"}
         if acts or kinds & {*HEDGES, "part", "number", "name", "support", "eliminate", "advance"}:
-            return False
-        if re.search(r"(?i)\?|\b(?:turn|combat|attacks|wait)\b", text):
             return False
         terms = (*lexicon.tables, *lexicon.parts, *lexicon.phases, *lexicon.verbs.values())
         if not self.detector.strangers(text) or (len(words) < 3 and closest(words[0], terms)):
             return False
-        orders = not lexicon.verbs.keys().isdisjoint(map(str.lower, words))
-        return not (orders or re.search(r"\d", text))
+        return lexicon.verbs.keys().isdisjoint(map(str.lower, words))
 
     # Reading a line with those that may carry it on
 
@@ -273,7 +273,10 @@ class LineClassifier:
             return False
         # Orders have room for a few words that the normalizer drops, as in “finally I rolled one”.
         most = 3 if re.search(r"(?i)\d|roll|threw|\b(?:die|dice|dr|turn|gt)\b", head) else 1
-        return len(self.detector.strangers(head)) > most
+        strangers = self.detector.strangers(head)
+        if most == 1 and strangers and not self.tagger.may_hold_order(head):
+            return len(strangers) > 1 or not self.may_hold_heading(head)
+        return len(strangers) > most
 
     def _line(self, first: OrderLine, below: Iterator[OrderLine]) -> int:
         """Takes the longest run of lines that reads as one order, and returns its length."""
@@ -305,7 +308,7 @@ class LineClassifier:
             return False
         above = re.split(r"[.!?](?:\s|$)|\s-\s", self.items[-1].text)[-1]
         dangles = re.search(r"(?i)(?:ing|\b(?:to|move|go|from|about|of|at|in|with))$", above)
-        kinds = kinds_in(self.sentences.words(above))
+        kinds = kinds_in(self.tagger.words(above))
         if dangles or above.endswith(":"):
             return bool(kinds & HEDGES - {"not"} or (dangles and "not" in kinds))
         runs_on = above.endswith(",") or (len(above) > 50 and "hex" not in kinds)
@@ -345,12 +348,15 @@ class LineClassifier:
         row = run[0].number
         self._mark(row, "order", len(run))
         self._seen.update(line.text for line in run)
+        strict = " | ".join(text for text, _ in read.orders)
+        loose = self._prose and (strict != run[0].text or " - " in strict or " to " in strict)
+        typed = " ".join(line.text for line in run) if loose else ""
         for text, order in read.orders:
-            self.items.append(LogItem(row, text, order))
+            self.items.append(LogItem(row, text, order, typed=typed))
             self._last_order = order
             if isinstance(order, o.Placement):
                 self.lexicon.learn(order.designation)
-        if (strict := " | ".join(text for text, _ in read.orders)) != run[0].text:
+        if strict != run[0].text:
             self._log.mark(row).read_as, self._log.mark(row).judged = strict, True
         if read.remark:
             self.items.append(LogItem(row, read.remark, comment=True))
@@ -393,7 +399,7 @@ class LineClassifier:
                 return 1
         text, rows = text if "{" in raw or "}" in raw else raw, 1
         sentence = None
-        if error or self.sentences.may_hold_order(text) or self.may_hold_heading(text):
+        if error or self.tagger.may_hold_order(text) or self.may_hold_heading(text):
             text, rows = self._unwrapped(text, below)
             sentence = Sentence(rows, error, self._is_mused(line))
         self.items.append(LogItem(row, text, None, not sentence, sentence, continues))
@@ -420,7 +426,7 @@ class LineClassifier:
         if words and lexicon.verbs.get(words[0]) == words[0] and words[0] not in _SENTENCE_VERBS:
             return len(strangers) < 3
         terse = {"vs", "roll", "odds", *lexicon.verbs.values(), *map(str.lower, lexicon.parts)}
-        return terse.issuperset(words) and not re.search(r"[.?](?:\s|$)|\d, .*\d-", text)
+        return terse.issuperset(words) and not re.search(r"[.?](?:\s|$)|\d, .*\d-|&", text)
 
     def _names_a_hex(self, text: str) -> bool:
         return any(map(self.lexicon.hex, re.findall(HEX, text)))
@@ -458,9 +464,9 @@ class LineClassifier:
             return None
         if not ((above.order or above.sentence) and self._names_a_hex(above.text)):
             return None
-        phrases = self.sentences.phrases(line.text[:80])[:2]
+        phrases = phrases_of(line.text[:80], self.tagger)[:2]
         phrases = phrases[:1] if phrases and phrases[0].mentions else phrases
-        if not any(map(takes_back, phrases)) or kinds_in(self.sentences.words(above.text)) & UNREAL:
+        if not any(map(takes_back, phrases)) or kinds_in(self.tagger.words(above.text)) & UNREAL:
             return None
         return UnreadableError(
             "This seems to take back the order above. Remove that order if it was not "

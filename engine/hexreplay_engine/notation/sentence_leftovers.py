@@ -7,20 +7,14 @@ from itertools import pairwise, takewhile
 from hexreplay_engine.notation import hedges
 from hexreplay_engine.notation.sentence_grammar import is_terse, states_parts
 from hexreplay_engine.notation.sentence_orders import TALK, UNCLEAR, Clause, Reading
-from hexreplay_engine.notation.sentence_parser import (
-    Mention,
-    Phrase,
-    Word,
-    first_other,
-    kinds_in,
-    text_of,
-    words_in,
-)
+from hexreplay_engine.notation.sentence_parser import Mention, Phrase, text_of, words_in
 from hexreplay_engine.notation.sentence_position import Position
+from hexreplay_engine.notation.sentence_tagger import Word, first_other, kinds_in
 from hexreplay_engine.notation.sentence_words import ACTIONS, HARMLESS, HEDGES, MOTIONS, UNREAL
 from hexreplay_engine.referee.vocabulary import Vocabulary
 
 _OF_TALK = HEDGES | {"be", "stay", "you", "opinion", "question"}
+_PREFERS = ("think", "guess", "suppose", "want", "would rather")
 _NEAR_A_RETREAT = 4
 """In hexes."""
 
@@ -47,7 +41,14 @@ class LeftoverReader:
             return self._bare_number(phrases[max(at - 2, 0) : at + 1]) if unrolled else None
         open_result = any(not combat.result for combat in position.state.phase_combats[-1:])
         if not ((open_result and "result" in kinds) or (unrolled and kinds & {"roll", "points"})):
+            if (
+                "points" in kinds
+                and not hedges.is_remark(phrase)
+                and (ordered >= 0 or phrases[at + 1 :])
+            ):
+                return UNCLEAR
             foreseen = any(word.text in ("will", "ill") for word in phrase.words)
+            foreseen |= any("earlier" in each.kinds for each in phrases[max(at - 1, 0) : at])
             return (
                 UNCLEAR if "roll" in kinds and not (hedges.is_remark(phrase) or foreseen) else None
             )
@@ -64,6 +65,10 @@ class LeftoverReader:
         if not numbers or phrase.kinds & {*HEDGES, "contrast"} or "need" in phrase.text:
             return None
         alone = all(word.is_a("number", "be", "support", *HARMLESS) for word in phrase.words)
+        alone |= (
+            bool(re.search(r"(?i)\b(?:dic?e|rolled|threw)\b", phrase.text))
+            and "you" not in phrase.kinds
+        )
         alone &= not phrase.kinds & {"name", "noun", "direction"}
         thrown = re.search(rf"(?i)\b(?:dic?e|roll\w*)\b|\ban? {numbers[0]}\W*$", text_of(phrases))
         single = len(numbers) == len(self._position.unrolled()) == 1
@@ -81,8 +86,17 @@ class LeftoverReader:
         if hedges.is_conditional(phrases, at, at + 1) or hedges.dismisses(phrase.words):
             return TALK
         if self._is_likely_order(phrase, before if ordered < 0 else ()):
-            return TALK if hedges.is_hedged(phrase) else UNCLEAR
-        if hedges.is_remark(phrase):
+            # A retreat must be made, so to want or prefer a hex may be to choose it.
+            prefers = self._position.owing() and any(w.text in _PREFERS for w in phrase.words)
+            return (
+                TALK
+                if hedges.is_hedged(phrase)
+                and not (prefers and phrase.mentions and not phrase.kinds & {*UNREAL, "you"})
+                else UNCLEAR
+            )
+        if ordered < phrase.sentence and self._continues_unit(phrase, before):
+            return UNCLEAR
+        if hedges.is_remark(phrase) or (phrase.words[0].is_a("your") and "be" in phrase.kinds):
             return TALK
         near = [p for p in phrases[max(at - 5, 0) : at + 6] if p.sentence == phrase.sentence]
         terse, beside_order = is_terse(phrase), ordered == phrase.sentence
@@ -93,7 +107,17 @@ class LeftoverReader:
             return None
         # In “2311 and 2309 are my best units”, one phrase has the verb for a whole list.
         listed = terse and not phrase.kinds & {*ACTIONS, "to"} and ordered < phrase.sentence
-        return TALK if listed and any(map(hedges.is_remark, near)) else UNCLEAR
+        theirs = near[0].words[0].is_a("your") and ordered < 0 and "be" in kinds_in(words_in(near))
+        return TALK if theirs or (listed and any(map(hedges.is_remark, near))) else UNCLEAR
+
+    def _continues_unit(self, phrase: Phrase, before: Sequence[Phrase]) -> bool:
+        """Return whether a phrase gives a deed to the unit before it, as in “stays and dies”."""
+        if phrase.mentions or not before or before[-1].sentence != phrase.sentence:
+            return False
+        verb = first_other(phrase.words, "and", "contrast", "self", "filler")
+        acts = (verb.is_action or verb.is_a("support")) and "hex" in before[-1].kinds
+        plain = is_terse(phrase) and not before[-1].kinds & HEDGES
+        return acts and plain and any(self._position.at(m.hex) for m in before[-1].mentions)
 
     def _is_likely_order(self, phrase: Phrase, before: Sequence[Phrase]) -> bool:
         """Return whether a phrase names a unit and a deed, or a place that it could go to."""
@@ -105,15 +129,31 @@ class LeftoverReader:
             there = "there" in phrase.text and any(each.mentions for each in before)
             acts = "finite" in verbs or (verbs and "self" in kinds)
             return bool(acts and not phrase.aside and (unit or there))
-        unit |= any(position.holds(mention.hex, own=True) for mention in places)
+        beaten = [each.hex for each in position.owing()] if "finite" in verbs else []
+        unit |= any(position.holds(m.hex, own=True) or m.hex in beaten for m in places)
         empty = [mention for mention in places if not position.at(mention.hex)]
-        if unit and verbs and (not phrase.aside or "finite" in verbs):
+        # Where “is” or a verb of talk comes first, a deed needs a place to be an order.
+        opening = list(takewhile(lambda word: not word.is_action, phrase.words))
+        described = any(
+            w.is_a("opinion") or (w.is_a("be") and w is not opening[-1]) for w in opening
+        )
+        acts = verbs and (empty or not described) and (not phrase.aside or "finite" in verbs)
+        if unit and (
+            acts
+            or any(
+                m.after[:1] and m.after[0].is_a("to") and m is not phrase.mentions[-1]
+                for m in places
+            )
+        ):
             return True
         if phrase.mentions[1:] and any("be" in kinds_in(m.before[-1:]) for m in empty):
             return True  # “The new home of 2311 is 2111.”
         if unit and any(mention.link in ("to", "at", "via") for mention in empty):
             return "opinion" not in kinds
-        if "finite" in verbs and any(mention.link == "to" for mention in places):
+        done = "finite" in verbs or (verbs and "self" in kinds and phrase.aside)
+        if done and any(mention.link == "to" for mention in places):
+            return True
+        if "attack" in verbs and not position.is_moving and kinds & {"from", "with"} and not empty:
             return True
         return any(self._may_follow_combat(phrase, mention) for mention in places)
 
@@ -123,7 +163,8 @@ class LeftoverReader:
         beaten = [unit.hex for unit in position.owing()]
         if mention.hex in beaten:
             # What a beaten unit “is” may be its end, in more words than can be listed.
-            return "be" in after and not after & {*HEDGES, "opinion", "stay"} and not mention.link
+            told = after & {*HEDGES, "opinion", "stay"} - {"doubt"}
+            return bool(after & {"be", "eliminate"}) and not told and not mention.link
         if position.at(mention.hex):
             return False
         if any(position.distance(label, mention.hex) <= _NEAR_A_RETREAT for label in beaten):
@@ -156,7 +197,9 @@ class LeftoverReader:
         led = bool(hexes[1:]) and "to" in kinds
         if any(map(position.at, hexes)):
             return bool(verbs or led or "part" in kinds)
-        aims = bool(verbs or "to" in kinds) and (unit or is_terse(phrase))
+        aims = bool(verbs or "to" in kinds) and (
+            is_terse(phrase) or (unit and "unknown" not in kinds)
+        )
         return (named and "your" not in kinds) or aims or (led and "from" not in kinds)
 
     def hides_order(self, phrases: Sequence[Phrase], start: int, end: int, ordered: int) -> bool:
@@ -167,6 +210,8 @@ class LeftoverReader:
         talk = next((at for at, word in enumerate(words) if word.kinds & _OF_TALK), len(words))
         opening = kinds_in(words[:talk])
         if ordered == phrases[start].sentence and not phrases[start].aside:
+            if hexes == [0] and words[1:] and words[1].text == "'s" and len(words) < 6:
+                return True  # A last stop, named by a neighbour: “2311's left”.
             # It may begin with the end of the order before: a last hex, support or a roll.
             stop = (
                 "hex" in opening
@@ -201,7 +246,7 @@ def _adds_to_order(phrase: Phrase, named: bool) -> bool:
         return False
     repeats = any(word.text in ("too", "same", "likewise", "ditto") for word in phrase.words)
     joins = (named and (terse or "support" in phrase.kinds)) or (
-        verbs & MOTIONS and "noun" in phrase.kinds
+        verbs & MOTIONS and "noun" in phrase.kinds and not phrase.words[0].is_a("gerund")
     )
     farther = phrase.kinds & {"direction", "measure"} or (verbs & MOTIONS and "place" not in verbs)
-    return bool(repeats or joins or (terse and phrase.words[0].is_a("and") and farther))
+    return bool(repeats or joins or (terse and phrase.words[0].text in ("and", "then") and farther))

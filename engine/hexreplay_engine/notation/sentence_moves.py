@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from hexreplay_engine.model.hexes import Hex
-from hexreplay_engine.notation.sentence_grammar import is_all_read
+from hexreplay_engine.notation.sentence_grammar import is_all_read, main_verb
 from hexreplay_engine.notation.sentence_orders import Clause, Reading
-from hexreplay_engine.notation.sentence_parser import Mention, kinds_in
+from hexreplay_engine.notation.sentence_parser import Mention
 from hexreplay_engine.notation.sentence_paths import path_from
 from hexreplay_engine.notation.sentence_position import Choice, Position, count_in
+from hexreplay_engine.notation.sentence_tagger import kinds_in
 from hexreplay_engine.notation.sentence_words import ACTIONS, MOTIONS
 from hexreplay_engine.notation.unit_lookup import narrow
 from hexreplay_engine.referee.vocabulary import Vocabulary
@@ -25,7 +26,7 @@ class MoveFinder:
     def __init__(self, position: Position, words: Vocabulary) -> None:
         self._position, self._state, self._words = position, position.state, words
         self.last_reached: Hex = ""
-        """Where the last move ended, which is what “it” may mean."""
+        """Where the last move ended, or the hex last spoken of, which is what “it” may mean."""
 
     def entry(self, clause: Clause) -> Reading | None:
         """Read the arrival of reinforcements."""
@@ -123,6 +124,9 @@ class MoveFinder:
         units, sure = self._position.choose(words, self._position.at(start.hex))
         # “The road from 2311 to 2111” names no unit.
         described = kinds_in(start.name)
+        # Nor does “2311 and friends” name them all.
+        opening = clause.words[len(clause.before(start)) : main_verb(clause.words)][:4]
+        sure &= not (alone and "and" in kinds_in(opening[1:2]) and "noun" in kinds_in(opening))
         if "ground" in described and not (described & {"name", "noun"} or start.is_subject):
             sure &= bool(kinds_in(clause.before(start)[: -len(start.name)]) & MOTIONS)
         return Choice(units, sure)
@@ -145,7 +149,7 @@ class MoveFinder:
             units = units if sure or len(units) < len(friends) else []
         else:
             refers = texts & {"it", "they", "he"} and position.is_moving
-            units = position.at(self.last_reached) if refers else []
+            units = [unit for unit in friends if refers and unit.hex == self.last_reached]
             sure = len(units) == 1
         stack = [unit for unit in units if unit.hex == units[0].hex]
         return Choice(stack, sure and stack == units)

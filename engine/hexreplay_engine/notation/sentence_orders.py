@@ -8,7 +8,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from hexreplay_engine.notation.sentence_grammar import main_verb
-from hexreplay_engine.notation.sentence_parser import Mention, Phrase, Word, kinds_in, words_in
+from hexreplay_engine.notation.sentence_parser import Mention, Phrase, words_in
+from hexreplay_engine.notation.sentence_tagger import Word, kinds_in
 from hexreplay_engine.notation.sentence_words import LINKS
 
 
@@ -28,6 +29,7 @@ class Clause:
     """A run of phrases that may make one order."""
 
     def __init__(self, phrases: Sequence[Phrase]) -> None:
+        self.ends_sentence = phrases[-1].final
         self.words = words_in(phrases)
         self.texts = [word.text for word in self.words]
         self.kinds = kinds_in(self.words)
@@ -47,7 +49,8 @@ class Clause:
         for at, word in enumerate(self.words):
             if stated and at >= verb:
                 # Once a hex has a verb, other units are only what it passes, unless they go too.
-                elsewhere |= at == verb or word.is_a("your", "hex", *LINKS)
+                passes = word.text.startswith(("follow", "pass", "join", "chas"))
+                elsewhere |= passes or word.is_a("your", "hex", "count", *LINKS)
                 elsewhere &= not word.is_a("with", "and")
             elif word.is_a(*LINKS):
                 elsewhere = word.is_a("to", "via", "beside", "against") and not word.is_a("with")

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.notation.sentence_orders import Clause
-from hexreplay_engine.notation.sentence_parser import Mention, kinds_in
+from hexreplay_engine.notation.sentence_parser import Mention
 from hexreplay_engine.notation.sentence_position import Position
+from hexreplay_engine.notation.sentence_tagger import kinds_in
 from hexreplay_engine.notation.sentence_words import MOTIONS
 
 
@@ -39,14 +40,20 @@ def path_from(
         if position.holds(stop.hex, own=True):
             # A friend's hex may as well begin another order.
             placed = "place" in clause.kinds and bool(stop.link or "finite" in words)
-            passed = touches or stop.link == "via"
+            # A list that ends its sentence has no verb still to come.
+            placed |= bool(at and touches and not stop.before and clause.ends_sentence)
+            following = stops[min(at + 1, len(stops) - 1)]
+            listed = (
+                following.lead in ("", stop.lead) or "place" in kinds_in(following.before) or not at
+            )
+            passed = (touches and listed) or stop.link == "via"
             sure &= (stop.link in ("to", "for") or placed) if stop is stops[-1] else passed
         if at and not (words & MOTIONS):
             sure &= not words & {"unknown", "opinion", "inert", "be"}
             # So may a leap that leads no farther from the start.
             farther = position.distance(start, stop.hex) > position.distance(start, last.hex)
             sure &= touches or farther
-        sure &= touches or stop.lead != "-"
+        sure &= (touches or stop.lead != "-") and stop.hex != start
         text += f"-{stop.hex}" if touches or stop.lead == "-" else f" -> {stop.hex}"
     # A corrected hex that holds a unit may have been meant for the start.
     return Path(text, sure and not ("corrected" in clause.kinds and position.at(stops[-1].hex)))
@@ -83,7 +90,8 @@ def _continues(stops: Sequence[Mention], at: int, touches: bool, position: Posit
     """Return whether a hex that no word leads to is a stop, and not a unit with its own order."""
     stop = stops[at]
     if not at:
-        return bool(stop.link) or stop.lead not in ("and", "&", "nor")
+        listed = not (stop.before or touches) and position.holds(stop.hex, own=True)
+        return bool(stop.link) or not (listed or stop.lead in ("and", "&", "nor"))
     following = stops[at + 1] if stop is not stops[-1] else None
     if following and following.link == "to" and following.before[0].is_a("to"):
         arrived = any(each.link == "to" for each in stops[:at])
@@ -100,6 +108,6 @@ def _is_placed(stops: Sequence[Mention], clause: Clause, position: Position) -> 
     kinds, stop = clause.kinds, stops[0]
     if "place" in kinds or ("retreat" in kinds and position.state.phase_combats):
         return True
-    plain = kinds & MOTIONS and not kinds & {"inert", "opinion", "unknown"}
+    plain = kinds & MOTIONS and not kinds & {"inert", "opinion"}
     led = stop.link == "at" or "to" in kinds
     return bool(plain and led and len(stops) == 1 and not position.at(stop.hex))

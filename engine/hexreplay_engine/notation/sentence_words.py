@@ -20,21 +20,22 @@ _VERBS = {
         hop jump leap nip pop bound cross ford pass follow trail tag relocate redeploy transfer
         reposition return leave depart set_off set_out start dispatch despatch order shove throw
         haul drag tow limp stagger stumble drift filter infiltrate exploit manoeuvre maneuver close
-        make make_way hustle hightail leg_it beetle bimble toddle potter scarper switch
-        lead spread fan use spend burn limber mount work_its_way work_their_way skirt flank outflank
-        divert detour break venture steam plunge dive duck tuck squeeze file stream flow pour rally
-        commit rotate slot shunt bump kick_off open begin put_its_foot_down floor_it mv mov go_in
-        pile_in pile_into go_for make_a_move make_move make_movement make_a_dash make_a_run
-        make_a_beeline make_tracks nose roam rove scout glide skid slink steal sortie sally lurch
-        bounce breeze coast hare pelt streak rocket shoot whip wend thread weave crash smash
-        bulldoze muscle barge force knock chase make_its_escape make_its_way strike_out
-        stay_on_the_road keep_to_the_road stick_to_the_road abandon vacate quit
+        make make_way hustle hightail leg_it beetle bimble toddle potter scarper switch lead spread
+        fan use spend burn limber mount work_its_way work_their_way skirt flank outflank divert
+        detour break venture steam plunge dive duck tuck squeeze file stream flow pour rally commit
+        rotate slot shunt bump kick_off open begin put_its_foot_down floor_it mv mov go_in pile_in
+        pile_into go_for make_a_move make_move make_movement make_a_dash make_a_run make_a_beeline
+        make_tracks nose roam rove scout glide skid slink steal sortie sally lurch bounce breeze
+        coast hare pelt streak rocket shoot whip wend thread weave crash smash bulldoze muscle barge
+        force knock chase make_its_escape make_its_way strike_out stay_on_the_road keep_to_the_road
+        stick_to_the_road abandon vacate quit scatter escape hitch_a_lift hitch_a_ride work wind
     """,
     "move place": """
         move go reach occupy seize grab take capture put place park deploy position station post
         stop halt end finish land settle enter arrive end_up wind_up fetch_up take_up set_up join
         unlimber plug fill retake tuck_in go_in converge concentrate assemble gather meet regroup
-        fall_in choose pick opt_for take_possession_of
+        fall_in choose pick opt_for take_possession_of catch_up claim stick rejoin plant install
+        establish secure come_to_rest pull_up pull_in draw_up line_up plonk debus dismount unload
     """,
     "retreat": """
         retreat withdraw retire flee recoil rout fall_back pull_back pull_out give_ground give_way
@@ -44,7 +45,10 @@ _VERBS = {
     """,
     "advance place": "advance pursue follow_up adv",
     "displace": "displace",
-    "enter": "enter arrive appear come_on come_in bring_on bring_in show_up turn_up reinforce",
+    "enter": """
+        enter arrive appear come_on come_in bring_on bring_in show_up turn_up reinforce
+        join_the_fray join_the_battle join_the_game
+    """,
     "exit": "exit leave_the_map leave_the_board",
     "attack": """
         attack assault hit strike storm engage charge fight battle take_on go_after go_for go_in
@@ -52,17 +56,17 @@ _VERBS = {
         take_a_crack lay_into tear_into wade_into slam smash bash pound hammer batter clobber whack
         thump wallop blast shoot fire open_fire open_up counterattack counter-attack tackle target
         try_its_luck try_their_luck combine declare launch soak_off soak maul pounce fall_on join_in
-        set_about atk att resolve
+        set_about atk att resolve have_at lash_out fall_upon set_upon pitch_into crush
     """,
     "eliminate": """
         eliminate elim destroy kill die perish remove lose wipe_out surrender annihilate
         bite_the_dust take_off sacrifice give_up buy_the_farm buy_it go_down vaporize evaporate
         disintegrate obliterate
     """,
-    "reduce": "reduce flip lose_a_step lose_one_step lose_1_step take_a_step take_a_step_loss",
+    "reduce": "reduce flip lose_a_step lose_one_step lose_1_step take_a_step_loss",
     "support": """
         support help assist back_up add lend contribute chip_in shell bombard give provide
-        lend_a_hand
+        lend_a_hand call_in call_on answer reply commit
     """,
     "stay": """
         stay remain hold sit stand wait rest dig_in keep guard stay_put sit_tight defend garrison
@@ -75,7 +79,7 @@ _VERBS = {
         feel sound remember forget regret admire envy miss deserve need cost count matter mean know
         check keep_an_eye beware mind wonder believe reckon glare stare face block control own
         belong touch border lie live survive hurt enjoy read say tell ask thank agree run_out_of
-        save stay_out keep_out go_easy hear
+        save stay_out keep_out go_easy hear decide move_house run_short run_low
     """,
     "inert": """
         point signal wave shout call talk speak radio report turn aim aspire cover screen threaten
@@ -86,7 +90,7 @@ _VERBS = {
         think_about think_of consider contemplate toy_with tempt imagine dream ponder debate hope_to
         plan_to plan_on intend_to expect_you expect_to look_at hope_for
     """,
-    "not": "refuse decline pass_on decide_against reject rule_out skip",
+    "not": "refuse decline pass_on decide_against reject rule_out skip doubt resist",
     # What may stand between a denial and the order that it denies.
     "bridge": "fancy bother want dare think risk feel_like try let allow afford need manage see",
     "do": "do",
@@ -101,13 +105,17 @@ _IRREGULAR = """
     know:knew buy:bought say:said tell:told think:thought do:did,done have:had wind:wound lend:lent
 """
 _WORDS = {
-    "to": "to into onto unto as_far_as till 2 -> - over_to up_to",
+    "to": """
+        to into onto unto as_far_as till 2 -> - over_to up_to as_far_west_as as_far_east_as
+        as_far_north_as as_far_south_as as_far_forward_as as_far_back_as round_to around_to
+        until_it_gets_to until_it_reaches until_they_reach
+    """,
     "via": "via through thru by_way_of along over across using",
     "from": "from frm fm out_of ex",
     "from move stay": "leave leaves leaving",
     "at": "at in on @ inside",
     "at enter": "on_at in_at on_in",
-    "with": "with w by using plus + along_with together_with",
+    "with": "with w by using plus + along_with together_with as_does as_do so_does so_do",
     "for": "for",
     "against attack": "against vs v versus x",
     "beside": """
@@ -138,7 +146,8 @@ _WORDS = {
         stack units counters pieces guns lads boys guys men chaps fellows troops forces force lot
         battalions brigades regiments companies group column defenders attackers survivors remnants
         everything everyone everybody all crew gunners sappers spearhead vanguard reserve reserves
-        friends ones tankers grunts enemy
+        friends ones tankers grunts enemy halftracks vehicles trucks squadron platoon howitzers
+        cannon jeeps scouts commandos riflemen infantrymen centurions pattons shermans
     """,
     "noun single": """
         unit counter piece battalion bn brigade bde regiment company battery guy man chap fellow lad
@@ -152,7 +161,8 @@ _WORDS = {
         dunes sand desert swamp marsh woods forest grove town village city farm canal river stream
         lake bridge crossing crossroads junction bank shore coast valley pass slope heights rough
         clear fort ditch flank front centre center middle rear edge corner side zone zoc zocs map
-        distance range space spot area sector corridor supply open cover board
+        distance range space spot area sector corridor supply open cover board depot base camp
+        airfield fork wadi oasis orchard fields field_of_fire
     """,
     "direction": """
         north south east west northeast northwest southeast southwest north-east north-west
@@ -191,8 +201,10 @@ _WORDS = {
         if_you_please if_you_dont_mind unlike_last_turn as_you_expected wide lets_see_if see_if
         move_is moves_are some_thought much_thought long_thought to_contact into_contact cut_off
         contact short nor path_is route_is better_get decided_on decide_on settled_on lets_have
-        as_always as_ever came_up comes_up in_support ill_have unsupported unaided singlehanded
-        single-handed in_place in_position sorry_if goodbye farewell bye
+        as_always as_ever came_up comes_up in_support unsupported unaided singlehanded single-handed
+        in_place in_position sorry_if goodbye farewell bye just_in_case for_better_or_worse
+        more_or_less now_or_never the_turn_of elected_to opted_to managed_to manages_to
+        without_a_fight about_time_too
     """,
     "if": """
         if unless whether suppose supposing assuming provided in_case had_i had_you should_you
@@ -202,7 +214,7 @@ _WORDS = {
         could would_have wouldve could_have couldve should_have shouldve might_have id_have would_be
         youd can_reach can_see can_hit can_fire can_get can_still can_only can_just ought
         threatens_to threaten_to remind_me told_me wants_me expect_me want_me recommends recommend
-        suggests much_as
+        suggests much_as id_be hard_to_see can_expect
     """,
     "not": """
         not never no nobody nothing none neither no_way no_one without instead_of rather_than
@@ -213,9 +225,9 @@ _WORDS = {
     "not be": "isnt arent wasnt werent aint hasnt havent hadnt",
     "musing": """
         wish wished nearly almost was_going_to were_going_to was_about_to wanted_to meant_to
-        had_planned my_plan the_plan expected feared id_love would_love was_hoping was_gonna hope
+        had_planned my_plan the_plan feared id_love would_love was_hoping was_gonna hope
         hopes do_hope i_wish lets_say you_think you_thought you_reckon say_that dreamt pretend
-        pretends pretending picture fancy_that
+        pretends pretending picture fancy_that bet
     """,
     "future": """
         next_turn next_time next_game next_go next_move next_week one_day some_day someday in_a_turn
@@ -239,9 +251,17 @@ _WORDS = {
         alternative possibility example eg e.g theory suggest suggestion advice advise recommend
         hint tip threat prediction forecast draft provisional tentative rule rules rulebook book
         able instead rather other another same likewise ditto used_to supposed turns world future
-        some_point due_course except prob shud wud game games anything_but
+        some_point due_course except prob shud wud game games anything_but expected halfway half-way
+        partway part_way part_of_the_way most_of_the_way half_the_way anywhere everywhere somewhere
+        thereabouts all_but everything_but everybody people provisionally tentatively conditionally
+        notionally optionally virtually practically ostensibly seemingly reportedly traditionally
+        customarily ordinarily commonly frequently rarely seldom invariably occasionally
+        subsequently unlikely approximately roughly hypothetical conditional proposal propose
+        proposed suggested preview pending subject_to depending awaiting monday tuesday wednesday
+        thursday friday saturday sunday weekend not_only would_rather rematch replay days week weeks
+        month months year sometime
     """,
-    "question": "why how what who whose where",
+    "question": "why how what who whose where which_way",
     "request": "can_you could_you would_you will_you mind_if ok_if can_i may_i shall_i how_about",
     "adverse": """
         too_far too_risky too_exposed too_dangerous too_slow too_much too_many illegal impossible
@@ -253,7 +273,7 @@ _WORDS = {
         ugly thin safe lonely exposed stuck trapped surrounded pinned doomed vulnerable key
         important nuisance problem pain trouble mess long far slow risky lucky unlucky pity shame
         typical fun worried afraid glad happy sorry congratulations well_done pest chancy dicey
-        menacing no_luck no_joy no_good
+        menacing no_luck no_joy no_good raring itching keen eager nervous
     """,
     "affirm": """
         anyway anyhow regardless nevertheless nonetheless after_all here_goes so_be_it why_not
@@ -262,10 +282,10 @@ _WORDS = {
     """,
     "retraction": """
         cancel cancels cancelled canceled ignore disregard undo scratch scrap strike_that belay
-        forget_that forget_it change_my_mind changed_my_mind
-        take_that_back take_it_back kidding joking joke jk thought_better never_mind nevermind nvm
-        or_not not_really hang_on hold_on hold_that typo retract void in_my_dreams as_if i_wish
-        nah nope wrong_hex my_bad my_mistake psych
+        forget_that forget_it change_my_mind changed_my_mind take_that_back take_it_back kidding
+        joking joke jk thought_better never_mind nevermind nvm or_not not_really hang_on hold_on
+        hold_that typo retract void in_my_dreams as_if i_wish nah nope wrong_hex my_bad my_mistake
+        psych take_back took_back taking_back
     """,
     "retraction correction": """
         no_wait wait_no make_that make_it i_mean i_meant correction oops whoops or_rather no_sorry
@@ -277,7 +297,7 @@ _WORDS = {
     "filler plight": """
         cant_retreat cannot_retreat can_not_retreat no_retreat unable_to_retreat nowhere_to_go
         nowhere_to_run has_nowhere_to_go has_nowhere_to_run has_no_retreat cant_get_away cant_escape
-        cannot_escape no_escape no_way_out
+        cannot_escape no_escape no_way_out nowhere_to_retreat has_nowhere_to_retreat
     """,
     "filler idiom": """
         no_fpf no_air no_barrage no_support no_choice no_surprise no_surprises nothing_fancy

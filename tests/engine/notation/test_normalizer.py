@@ -56,6 +56,8 @@ SAME = [
         2311 to 2011 via 2211, 2111 | 2311-2211-2111-2011
         12) 2311-2211 (heading for the bridge) | 2311-2211
         2311-2211, 2510-2410 | 2311-2211\n2510-2410
+        2311 -> 2011, then 2309 -> 2009 | 2311 -> 2011\n2309 -> 2009
+        2311>2011 2309>2009 | 2311 -> 2011\n2309 -> 2009
         2311-2211\n-2111 | 2311-2211-2111
         2311-22\n11-2111 | 2311-2211-2111
         - 2311-2211\n- 2211-2111 | 2311-2211\n2211-2111
@@ -157,6 +159,7 @@ def test_prose_is_kept_as_it_was_written(line):
         "Result: defender goes back two",
         "Isreali Combat",
         "Turn 3 Isreali Movement",
+        "Turn 3 Red Army Movement",
         "Then I send my tanks 1911-1810 to cover the flank.",
         "My tanks race from 1911 to 1810",
         "For the first attack I rolled a 3",

@@ -70,6 +70,8 @@ def _metadata(view: InterpretedLine) -> dict[str, dict[str, str]]:
         # VASSAL shows it as HTML.
         "description": re.sub("[<>]", "", view.summary.name),
     }
+    if view.header.machine:
+        saved["extra1"] = f"Machine: {view.header.machine}"
     return {"savedata": versions | saved, "moduledata": versions | {"name": name}}
 
 

@@ -27,6 +27,8 @@ from hexreplay_engine.problems import UnreadableError, counted
 
 _LOG = "LOG\t"
 _UNNAMED = "log"
+_MACHINE = re.compile(r"Machine: (seed [0-9]{1,20})")
+"""Marks a machine-played game, in a field of the log that VASSAL leaves free."""
 
 
 def read_vassal(
@@ -209,6 +211,7 @@ def _header(
             passwords.secrets.remove_password_lines(saved.get("description", ""))
         ),
         players=tuple(passwords.players),
+        machine=machine[1] if (machine := _MACHINE.fullmatch(saved.get("extra1", ""))) else "",
         module=passwords.scrub(module.get("name") or next((n for n in named if n != "VASSAL"), "")),
         vassal=saved.get("VassalVersion") or (engine[1] if engine else ""),
     )

@@ -42,14 +42,27 @@ def _quotation(author: str, step: int, glyph: str, markdown: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in lines)
 
 
+def _remarks(view: InterpretedLine) -> dict[int, list[ev.Said]]:
+    """Return the talk to quote, by step. Chat that announces an attack or a phase is only play."""
+    announcing: set[int | None] = set()
+    if inference := view.interpreter.inference:
+        announcing = {at for each in inference.attacks for at in (each.declared_at, each.result_at)}
+        announcing.update(inference.phases)
+    found: dict[int, list[ev.Said]] = defaultdict(list)
+    for number, step in enumerate(view.steps):
+        for said in (each for each in step if isinstance(each, ev.Said) and not each.report):
+            if number not in announcing or said.source.message:  # A letter may be on any step.
+                found[number].append(said)
+    return found if sum(map(len, found.values())) <= MOST_QUOTED else {}
+
+
 class _Drafter:
     def __init__(self, view: InterpretedLine, surface: Surface, notebook: Notebook) -> None:
         self._view, self._surface, self._notebook = view, surface, notebook
         self._points = turning_points.turning_points(view)
         self._losses = turning_points.losses(view)
         self._combats = combats_by_step(view.review)
-        said = (e for step in view.steps for e in step if isinstance(e, ev.Said) and not e.report)
-        self._quotes_talk = sum(1 for _ in said) <= MOST_QUOTED
+        self._remarks = _remarks(view)
         self._notes: dict[int, list[Note]] = defaultdict(list)
         for note, step, origin in place_notes(view, notebook):
             lead = f"*{ORIGINS[origin]}.*\n\n" if origin and note.text else ""
@@ -89,11 +102,9 @@ class _Drafter:
         yield from self._said(0)
 
     def _said(self, step: int) -> Iterator[str]:
-        for event in self._view.steps[step] if self._quotes_talk else ():
-            if isinstance(event, ev.Said) and not event.report:
-                yield _quotation(
-                    event.author, step, "", escape_markdown(comment_text_on(self._view, event.text))
-                )
+        for event in self._remarks.get(step, ()):
+            text = escape_markdown(comment_text_on(self._view, event.text))
+            yield _quotation(event.author, step, "", text)
         for note in self._notes.get(step, ()):
             if note.text:
                 yield _quotation(note.author, step, note.glyph, note.text)

@@ -85,7 +85,7 @@ def _what_happened(view: InterpretedLine, step: int) -> str:
             moved = board.pieces[event.pieces[0]] if isinstance(event, ev.Moved) else None
             said.append(f"{view.labels.side(moved)} {words}".strip() if moved else words)
         board.apply(event)
-    return said[0] if said else f"Step {step}"
+    return said[0] if said else "Points are counted"
 
 
 def _differences(then: Standing, now: Standing, sides: Sequence[str]) -> Iterator[str]:

@@ -105,6 +105,7 @@ def finish(draft: str) -> ResponseReturnValue:
         outcome = drafts.finish(archive(), draft, revision, partial)
     if outcome.problems:
         return redirect(url_for("drafts.show", draft=draft, stored=outcome.games[0].steps), 303)
+    outcome.notes.clear()  # The draft has shown them, so its reader can go straight to the replay.
     return landing(outcome)
 
 

@@ -38,6 +38,7 @@ def test_units_are_grouped_by_formation_and_a_search_keeps_their_headings(page, 
             "Other Israeli units 1 unit",
         ]
     )
+    expect(headings.first.get_by_role("link")).to_have_css("display", "inline")  # All on one line.
     page.get_by_label("Find a unit").fill("188 arm")
     expect(headings).to_have_count(3)
     page.get_by_role("link", name="Erez/C").click()

@@ -248,9 +248,15 @@ export class Board extends EventTarget {
 
   #middle() {
     const here = [...this.sprites.values()].filter((sprite) => sprite?.map === this.map);
-    /** @param {"x" | "y"} axis */
-    const median = (axis) => here.map((sprite) => sprite[axis]).sort((a, b) => a - b)[here.length >> 1];
-    return here.length ? [median("x"), median("y")] : [this.#sheet.width / 2, this.#sheet.height / 2];
+    /**
+     * Halfway between the quartiles, since the median of two armies lies within one of them.
+     * @param {"x" | "y"} axis
+     */
+    const middle = (axis) => {
+      const sorted = here.map((sprite) => sprite[axis]).sort((a, b) => a - b);
+      return (sorted[here.length >> 2] + sorted.at(-1 - (here.length >> 2))) / 2;
+    };
+    return here.length ? [middle("x"), middle("y")] : [this.#sheet.width / 2, this.#sheet.height / 2];
   }
 }
 

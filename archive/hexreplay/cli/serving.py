@@ -60,7 +60,7 @@ def serve(
     """Run the site, and open it in your browser. A new archive gets the sample games."""
     from hexreplay.auth.accounts import Accounts
     from hexreplay.errors import RefusedError
-    from hexreplay.ingest.importing import add_samples
+    from hexreplay.ingest.samples import add_samples
     from hexreplay.publishing.articles.samples import add_sample_articles
     from hexreplay.web import create_app
     from hexreplay.web.hosting import REQUESTS_A_MINUTE, Site
@@ -98,7 +98,7 @@ def serve(
         archive.catalogue.catch_up()
         say(f"Your archive is in {archive.folder}", err=True)
         if hosted and not _is_loopback(host) and not url.startswith("https:"):
-            say("Without HTTPS, passwords can be overheard. See docs/hosting.md.", err=True)
+            say("Without HTTPS, passwords can be overheard. See /manual/hosting.", err=True)
         address = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}/"
         say(
             f"Open {url} (served at {address})" if url else f"Open {address} (Ctrl+C stops it)",

@@ -20,11 +20,9 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.replay.frame_pages import fill_projections
 from hexreplay.store import grants
 from hexreplay.store.drafts import SourceDocument
-from hexreplay.text import read_text
 from hexreplay.vassal.module import Module
 from hexreplay_engine.model.events import Step
 from hexreplay_engine.model.game import Game, GameId, Header, Line, LineId
-from hexreplay_engine.notation.log_text import section_of
 from hexreplay_engine.notation.reader import ReadResult
 from hexreplay_engine.problems import Problem, UnreadableError
 from hexreplay_engine.titledata.library import Library
@@ -188,13 +186,3 @@ def unstored_view(
     line = Line(LineId("unstored"), None, 0, tuple(steps))
     game = Game(GameId(""), header, {line.id: line}, line.id)
     return InterpretedLine(game, module=module, library=library)
-
-
-def add_samples(archive: Archive) -> ImportOutcome:
-    """Import the sample games."""
-    outcome = ImportOutcome()
-    for path in sorted(resources.data_folder("seeds").glob("*.txt"), reverse=True):
-        with path.open("rb") as file:
-            document = SourceDocument(path.name, (section_of(read_text(file), path.name),))
-        typed_logs.store(archive, document, None, outcome)
-    return outcome

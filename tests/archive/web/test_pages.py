@@ -1,6 +1,6 @@
 import pytest
 
-from hexreplay.ingest.importing import add_samples
+from hexreplay.ingest.samples import add_samples
 from tests.archive.vassal import writer as w
 from tests.support import OPENING
 
@@ -44,15 +44,15 @@ def test_a_permanent_link_outlives_a_correction(cli, client, file):
 
 def test_a_new_archives_samples_all_show(archive, client):
     outcome = add_samples(archive)
-    assert (len(outcome.games), outcome.problems) == (11, [])
+    assert (len(outcome.games), outcome.problems) == (12, [])
     assert "Machine-played games" in client.get("/").text
     for game in archive.catalogue.search():
         unit = next(iter(archive.view(game.id).board().pieces))
         for page in ("", "/frames.json", "/units", f"/units/{unit}", "/score", "/findings"):
             assert client.get(f"/games/{game.id}{page}").status_code == 200
-        assert (
-            "with stand-in values" in client.get(f"/games/{game.id}").text
-        ) == game.machine_played
+        page = client.get(f"/games/{game.id}").text
+        assert ("Machine-played" in page) == (game.name != "A first turn at the Chinese Farm")
+        assert ("with stand-in values" in page) == (game.machine_played and not game.module)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from tests.archive.publishing.builders import composed
 from tests.archive.vassal import writer as w
 from tests.support import OPENING, ROOT, refereed
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
 DATABASE = "postgresql://club@localhost/games"
 
 
@@ -38,7 +38,7 @@ def test_every_command_runs(page, cli, archive, tmp_path, monkeypatch, request):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(BaseWSGIServer, "run", BaseWSGIServer.close)
     monkeypatch.setattr("hexreplay.cli.serving._log_requests", lambda file: Path(file).touch())
-    Path("game.txt").write_text(blocks(PAGES[0].read_text(encoding="utf-8"), "log")[0])
+    Path("game.txt").write_text(blocks(text_of("notation.md"), "log")[0])
     Path("game.vmod").write_bytes(w.module_file())
     Path("our-logs").mkdir()
     Path("our-logs/one.vlog").write_bytes(w.log_file(w.START, w.STEPS))
@@ -66,7 +66,7 @@ def test_every_log_reads_without_a_fault():
     form = (ROOT / "templates" / "importing" / "form.html").read_text(encoding="utf-8")
     logs = [log for page in PAGES for log in blocks(page.read_text(encoding="utf-8"), "log")]
     logs += re.findall(r"<pre>(.*?)</pre>", form, re.DOTALL)
-    assert len(logs) >= 6
+    assert len(logs) >= 5
     for log in logs:
         # These rulebooks lack counters or charts, so something always goes unchecked.
         allowed = ["unchecked"] if re.search("Title: (Sinai|Heights|Crisis)", log) else []

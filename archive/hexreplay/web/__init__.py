@@ -31,6 +31,7 @@ from hexreplay.web import (
     lines,
     listing,
     logs,
+    manual,
     monitoring,
     notes,
     openapi,
@@ -56,7 +57,7 @@ SESSION_LIFETIME = timedelta(days=30)
 _BLUEPRINT_MODULES = (
     *(monitoring, cross_site, access, errors, assets, api, openapi),
     *(login, account, sharing, jobs),
-    *(home, listing, players, scenarios, compare),
+    *(home, manual, listing, players, scenarios, compare),
     *(uploads, drafts, sources),
     *(games, units, analysis, notes, lines, details, logs, settings, inference, talk),
     *(publishing, embed, articles, editor),

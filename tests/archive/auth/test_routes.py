@@ -61,6 +61,8 @@ def addresser(club, things):
         "draft": jobs[1].result["drafts"][0],
         "file": things.scan,
         "filename": "icon.svg",
+        "page": "titles/sinai",
+        "download": "heron-river-logs.zip",
         "hex": "1811",
         "table": "units",
         "formation": "israeli",

@@ -202,7 +202,7 @@ def _panel() -> Iterator[str]:
     )
     yield from (_text(middle, 600 + 22 * n, note, 16, PAPER) for n, note in enumerate(notes))
     for side, box in game.DEAD_PILES.items():
-        yield _rect(box, f'fill="{COLOURS[side][1]}" rx="5"')
+        yield _rect(box, f'fill="{PAPER}" rx="5"')
         yield _text(middle, box[1] + 23, f"{side.upper()} DEAD PILE", 15, COLOURS[side][0], heading)
 
 

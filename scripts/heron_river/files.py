@@ -170,8 +170,8 @@ class _Table:
                 if to:
                     return self._drag(unit, game.centre(to), game.label(to), side)
                 pile, (x, y, *_) = f"{unit.side} dead pile", game.DEAD_PILES[unit.side]
-                row, column = divmod(sum(name == pile for _, name in self._places.values()), 6)
-                return self._drag(unit, (x + 38 + 49 * column, y + 66 + 66 * row), pile, side)
+                row, column = divmod(sum(name == pile for _, name in self._places.values()), 5)
+                return self._drag(unit, (x + 36 + 62 * column, y + 66 + 64 * row), pile, side)
 
     def _password(self, side: str) -> str:
         return f"sample-password-{game.SIDES.index(side)}"

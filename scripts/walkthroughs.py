@@ -90,6 +90,8 @@ def review_a_vassal_game(you: Reader) -> None:
     you.choose(last_log)
     you.press("Import")
     you.sees("12 logs, in the order played")
+    you.follow("Watch the game")
+    expect(you.page.locator("#position")).to_have_text("251")
     you.open_tab("Luck")
     you.sees("The dice were within the ordinary")
     you.open_tab("Units")
@@ -104,6 +106,12 @@ def review_a_vassal_game(you: Reader) -> None:
     you.sees("Counted as a win for Blue")
     you.follow("Games")
     you.sees("Blue wins 34-29")
+    you.page.get_by_label("Search the games").fill("recovers")
+    you.press("Search")
+    you.follow("Heron River: Machine C vs Machine D")
+    you.open_tab("Details")
+    you.press("Withdraw the game")
+    you.sees("This game is withdrawn")
 
 
 def follow_a_game_by_mail(you: Reader) -> None:
@@ -143,7 +151,8 @@ def publish_an_article(you: Reader) -> None:
     you.follow("Heron River: a VASSAL game")
     you.sees("Before play")
     you.press("Jump on")
-    you.comment("Blue has pushed too far, and the way over the river is open.")
+    you.comment("Blue has pushed too far. 4th Cavalry is alone in 1002.")
+    expect(page.locator("#card .ref")).to_have_text(["4th Cavalry", "1002"])
     you.press("Draw")
     page.locator("#board").scroll_into_view_if_needed()
     box = page.locator("#board").bounding_box()

@@ -52,3 +52,9 @@ def test_an_attack_has_a_card_and_its_evidence_is_a_click_away(page, game):
 def test_its_pages_are_accessible(page, game, path):
     assert page.goto(f"/games/{game}/{path}").ok
     assert_accessible(page)
+
+
+def test_every_tab_is_in_sight_on_a_phone(page, game):
+    page.set_viewport_size({"width": 375, "height": 700})
+    page.goto(f"/games/{game}/logs")
+    expect(page.get_by_role("link", name="Settings", exact=True)).to_be_in_viewport(ratio=1)

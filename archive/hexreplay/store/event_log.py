@@ -71,9 +71,8 @@ class EventLog:
             with self.database.guard:
                 yield
         except IntegrityError as error:
-            raise ConflictError(
-                "Someone else changed this at the same moment. Try again."
-            ) from error
+            message = "Someone else changed this at the same moment. Try again."
+            raise ConflictError(message) from error
         except PersistenceError as error:
             raise self.database.explain(error) from error
 
@@ -89,8 +88,7 @@ class EventLog:
         if not name.isprintable():
             return []
         with self._explained():
-            recorder = self.database.reader.recorder
-            return recorder.select_events(name, desc=backward, limit=most)
+            return self.database.reader.recorder.select_events(name, desc=backward, limit=most)
 
     def stream(self, name: str, most: int | None = None) -> Sequence[StoredEvent]:
         return self._select(name, most)

@@ -22,7 +22,7 @@ from hexreplay_engine.problems import closest as _closest
 
 NOT_HEXES = re.compile(
     r"https?://\S+|(?<![\d-])(?:19|20)\d\d-\d\d-\d\d(?![\d-])"
-    r"|(?<![\d/.-])\d\d?([/.])\d\d?\1\d{4}\b|\b\d\d?:\d\d\b"
+    r"|(?<![\d/.-])\d\d?(?P<mark>[/.])\d\d?(?P=mark)\d{4}\b|\b\d\d?:\d\d\b"
     r"|(?i:\b(?:tel|phone|fax|cell)\W{1,3}\d[\d ().-]{6,20})|\+\d{1,3} \d{3}[- ]\d{4}\b"
     r"|(?:\(\d{3}\) ?|\b\d{3}[-. ])\d{3}[-. ]\d{4}(?![\d-])"
 )
@@ -117,7 +117,10 @@ class OrderDetector:
         words = [word for word in _WORD.findall(rest) if word.lower() not in ("phase", "player")]
         if turns and re.match(TURN, text, re.I):
             near = [bool(closest(word, self._heading_words)) for word in words[:3]]
-            return all(near[:2]) or (len(words) == 2 and near[1])
+            # Whatever stands between a turn and a phase may have been meant for a side.
+            return (
+                all(near[:2]) or (len(words) == 2 and near[1]) or text.endswith(self.lexicon.phases)
+            )
         sides, phases = self.lexicon.sides, self.lexicon.phases
         begins = len(words) > 1 and closest(words[0], sides) and closest(words[1], phases)
         return bool(begins) and len(self.strangers(" ".join(words[2:]))) < 2

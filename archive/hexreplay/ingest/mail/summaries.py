@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable
 from contextlib import ExitStack
 from dataclasses import dataclass
-from datetime import datetime
+from itertools import dropwhile, islice
 
 from hexreplay.ingest.mail import dice, line_patterns
 from hexreplay.ingest.mail.attachments import open_attachments
-from hexreplay.ingest.mail.layout import lay_out
+from hexreplay.ingest.mail.layout import SHALLOW, MailLine, lay_out, words_of
 from hexreplay.ingest.mail.mailboxes import MessageLocation
-from hexreplay.ingest.mail.messages import Message, Person, key_of
+from hexreplay.ingest.mail.messages import Message, key_of
+from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.titledata.library import Library
 
@@ -28,22 +29,17 @@ _DRAFT = re.compile(
 
 
 @dataclass(eq=False)
-class MessageSummary:
-    """What is needed of one message to find its game."""
+class MessageSummary(Message):
+    """A message with what is needed to find its game. Its text is dropped unless it is of one."""
 
     stored: MessageLocation
     part: int
     """0, or which of the messages attached to the stored one."""
-    key: str
-    ancestors: tuple[str, ...]
-    sender: Person
-    recipients: tuple[Person, ...]
-    sent: datetime | None
-    topic: str
+    laid_out: list[MailLine]
+    topic: str = ""
     """The subject, without what changes from turn to turn."""
-    digest: str
+    digest: str = ""
     """Of its text, to know a copy by."""
-    unsent: bool
     title: str = ""
     scenario: str = ""
     headed: bool = False
@@ -67,14 +63,13 @@ class MessageSummary:
         return frozenset(person.key for person in (*senders, *self.recipients) if person.key)
 
 
-def is_dice(message: Message) -> bool:
+def _is_dice(message: MessageSummary) -> bool:
     """Return whether a message is a dice server's, by its sender or by what it says."""
-    subject = message.subject
+    subject, lines = message.subject, message.laid_out
     if not dice.may_be_server(message.mailer, subject):
-        if len(message.lines) > 200 or message.attachments or not dice.rolls_in(message.lines):
+        if len(lines) > 200 or message.attachments or not dice.rolls_in(message.lines):
             return False
-        lines = dice.marked(lay_out(message.lines))
-        return dice.sounds_like_server(lines, to_both=len(message.recipients) > 1)
+        return dice.sounds_like_server(dice.marked(lines), to_both=len(message.recipients) > 1)
     # A player whose name is like a server's may answer one, and quote its rolls.
     about_dice = re.search(r"(?i)\b(?:dice|die|rolls?|rolled)\b", subject)
     return bool((about_dice and not _PREFIXES.match(subject)) or dice.rolls_in(message.lines))
@@ -98,65 +93,56 @@ class MessageSummarizer:
         return " ".join(word for word in words if word.removesuffix("s") not in self._sides)
 
     def summarize(self, stored: MessageLocation, part: int, message: Message) -> MessageSummary:
-        text = " ".join(message.lines)
+        lines = lay_out(message.lines, message.coloured, SHALLOW)
         files = b"".join(each.data[-2000:] for each in message.attachments)
-        summary = MessageSummary(
-            stored,
-            part,
-            message.key,
-            message.ancestors,
-            message.sender,
-            message.recipients,
-            message.sent,
+        summary = MessageSummary(**vars(message), stored=stored, part=part, laid_out=lines)
+        summary.topic, summary.title = (
             self._topic(message.subject),
-            key_of(squashed(text) + files.hex()),
-            message.unsent
-            or bool(_DRAFT.search(stored.upload.name.removeprefix(stored.upload.within))),
             self._title_in([message.subject]),
-            is_dice=is_dice(message),
         )
+        summary.digest, summary.is_dice = key_of(words_of(lines) + files.hex()), _is_dice(summary)
+        summary.unsent |= bool(_DRAFT.search(stored.upload.name.removeprefix(stored.upload.within)))
         if summary.is_dice:
+            text = " ".join(message.lines)
             summary.title = summary.title or self._title_in([text])
             summary.hexes = frozenset(re.findall(r"\b\d{4}\b", text))
             summary.other_dice = dice.has_other_dice(text)
             # Each player's copy may greet him by name, or have its own link.
-            said = [
-                line for line in message.lines if line_patterns.is_order(dice.description(line))
-            ]
+            said = [t for t in message.lines if line_patterns.is_order(dice.description(t))]
             summary.digest = key_of(f"{list(dice.rolls_in(message.lines).values())} {said}")
         elif not summary.unsent:
-            self._look_inside(summary, message)
+            self._look_inside(summary)
+        if message.attachments or not summary.weight:
+            summary.lines, summary.attachments, summary.laid_out = (), (), []
         return summary
 
-    def _look_inside(self, summary: MessageSummary, message: Message) -> None:
-        lines = [line for line in lay_out(message.lines) if line.text and not line.trimming]
+    def _look_inside(self, summary: MessageSummary) -> None:
+        lines = [line for line in summary.laid_out if line.text and not line.trimming]
         texts, own = [line.text for line in lines], [line.text for line in lines if not line.level]
-        if message.attachments:
+        if summary.attachments:
             with ExitStack() as stack:
-                attached = open_attachments(message, "", self._library, stack)
-            own, texts = [*own, *attached.texts()], [*texts, *attached.texts()]
-            damaged = any(p.file.lower().endswith((".vlog", ".vsav")) for p in attached.problems)
-            summary.has_logs = bool(attached.vassal or damaged)
+                files, logs = open_attachments(
+                    summary, "", self._library, stack, found := ImportOutcome()
+                )
+            attached = [line.text for section in files for line in section.lines]
+            own, texts = own + attached, texts + attached
+            damaged = any(p.file.lower().endswith((".vlog", ".vsav")) for p in found.problems)
+            summary.has_logs = bool(logs or damaged)
         fields = dict(map(line_patterns.field, reversed(own)))
         named = self._title_in([fields.get("title", "")])
         summary.title = named or summary.title
         summary.headed = bool(named) or {"title", "scenario"} <= fields.keys()
         summary.scenario = squashed(fields.get("scenario", "")) if summary.headed else ""
-        summary.weight = sum(map(line_patterns.weight, texts)) + 3 * (
-            bool(named) or summary.has_logs
-        )
+        weights = islice(filter(None, map(line_patterns.weight, texts)), 3)
+        summary.weight = 3 if named or summary.has_logs else sum(weights)
         # Most of a mailbox is about no game, and is not worth a closer look.
-        terse = [text for text in own if _TERSE.fullmatch(text)]
-        orders = list(
-            filter(line_patterns.is_order, own if summary.weight or summary.title else terse)
-        )
+        read = own if summary.weight or summary.title else filter(_TERSE.fullmatch, own)
+        orders = list(filter(line_patterns.is_order, read))
         summary.has_orders = bool(orders) or summary.headed
         summary.plainly_orders = any(map(line_patterns.is_plain_order, orders))
         summary.turns = tuple(filter(None, map(line_patterns.turn_of, orders)))
-        begins = next(
-            (at for at, text in enumerate(orders) if line_patterns.turn_of(text)), len(orders)
-        )
-        summary.opening = tuple(map(squashed, orders[begins : begins + 3]))
+        headed = dropwhile(lambda text: not line_patterns.turn_of(text), orders)
+        summary.opening = tuple(map(squashed, islice(headed, 3)))
         summary.ends = len(fields.get("result", "")) > 4
         attacks = " ".join(filter(line_patterns.is_attack, orders))
         summary.hexes = frozenset(re.findall(r"\b\d{4}\b", attacks))

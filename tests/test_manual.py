@@ -44,7 +44,9 @@ def test_every_command_runs(page, cli, archive, tmp_path, monkeypatch, request):
     Path("our-logs/one.vlog").write_bytes(w.log_file(w.START, w.STEPS))
     builders.begin(archive, "Our map")
     archive.close()
-    values = {"GAME": cli.store("our-logs" if page.name == "vassal.md" else OPENING)}
+    seeds = ROOT / "seeds"
+    vassal = (seeds / "heron-river.zip", "--module", seeds / "downloads" / "heron-river.vmod")
+    values = {"GAME": cli.store(*vassal if page.name == "vassal.md" else [OPENING])}
     if DATABASE in page.read_text(encoding="utf-8"):
         values[DATABASE] = request.getfixturevalue("postgres")
     for line in commands_of(page):

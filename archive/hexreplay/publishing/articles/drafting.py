@@ -23,6 +23,7 @@ from hexreplay.render.overlays import available_overlays
 from hexreplay.render.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Note
+from hexreplay_engine.model.events import Said
 from hexreplay_engine.problems import counted, listed
 
 MOST_CHAPTERS = 60
@@ -40,7 +41,7 @@ def _quotation(author: str, step: int, glyph: str, markdown: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in lines)
 
 
-def _remarks(view: InterpretedLine) -> dict[int, list[ev.Said]]:
+def _remarks(view: InterpretedLine) -> dict[int, list[Said]]:
     """Return the talk to quote, by step. Chat that announces an attack or a phase is only play."""
     announcing: set[int | None] = set()
     if inference := view.interpreter.inference:

@@ -29,6 +29,7 @@ from hexreplay.web import (
     jobs,
     lines,
     logs,
+    manual,
     monitoring,
     notes,
     openapi,
@@ -52,7 +53,7 @@ SESSION_LIFETIME = timedelta(days=30)
 _BLUEPRINT_MODULES = (
     *(monitoring, cross_site, access, errors, assets, api, openapi),
     *(login, account, sharing, jobs),
-    *(home, players, scenarios, compare),
+    *(home, manual, players, scenarios, compare),
     *(uploads, drafts),
     *(games, units, analysis, notes, lines, details, logs, settings, inference),
     *(publishing, articles, editor),

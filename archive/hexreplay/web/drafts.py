@@ -102,6 +102,7 @@ def finish(draft: str) -> ResponseReturnValue:
         outcome = drafts.finish(archive(), draft, revision, partial)
     if outcome.problems:
         return see_other("drafts.show", draft=draft, stored=outcome.games[0].steps)
+    outcome.notes.clear()  # The draft has shown them, so its reader can go straight to the replay.
     return landing(outcome)
 
 

@@ -23,6 +23,7 @@ from hexreplay.render.overlays import available_overlays
 from hexreplay.render.surfaces import Surface
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Note
+from hexreplay_engine.model.events import Said
 from hexreplay_engine.problems import counted, listed
 
 MOST_CHAPTERS = 60
@@ -40,13 +41,28 @@ def _quotation(author: str, step: int, glyph: str, markdown: str) -> str:
     return "\n".join(f"> {line}".rstrip() for line in lines)
 
 
+def _remarks(view: InterpretedLine) -> dict[int, list[Said]]:
+    """Return the talk to quote, by step. Chat that announces an attack or a phase is only play."""
+    announcing: set[int | None] = set()
+    if inference := view.interpreter.inference:
+        announcing = {at for each in inference.attacks for at in (each.declared_at, each.result_at)}
+        announcing.update(inference.phases)
+    found = {  # A letter that came with a log may be on any step.
+        step: [
+            each for each in view.comments(step) if step not in announcing or each.source.message
+        ]
+        for step in range(view.last + 1)
+    }
+    return found if sum(map(len, found.values())) <= MOST_QUOTED else {}
+
+
 class _Drafter:
     def __init__(self, view: InterpretedLine, surface: Surface, notebook: Notebook) -> None:
         self._view, self._surface, self._notebook = view, surface, notebook
         self._points = turning_points.turning_points(view)
         self._losses = turning_points.losses(view)
         self._combats = combats_by_step(view.review)
-        self._quotes_talk = sum(len(view.comments(n)) for n in range(view.last + 1)) <= MOST_QUOTED
+        self._remarks = _remarks(view)
         self._notes: dict[int, list[Note]] = defaultdict(list)
         for note, step, origin in place_notes(view, notebook):
             lead = f"*{ORIGINS[origin]}.*\n\n" if origin and note.text else ""
@@ -81,7 +97,7 @@ class _Drafter:
         yield from self._quotations(0)
 
     def _quotations(self, step: int) -> Iterator[str]:
-        for comment in self._view.comments(step) if self._quotes_talk else ():
+        for comment in self._remarks.get(step, ()):
             text = escape_markdown(comment_text_on(self._view, comment.text))
             yield _quotation(comment.author, step, "", text)
         for note in self._notes.get(step, ()):

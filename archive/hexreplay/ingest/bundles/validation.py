@@ -1,7 +1,7 @@
 """Checks that a bundle's events make a game. Its hashes show only that it is unaltered."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import msgspec
@@ -100,36 +100,32 @@ def check_scrubbed(streams: Streams) -> None:
     for event in (each for events in streams.values() for each in events):
         if b"@" in event.state or b"\\u0040" in event.state:
             record = decode(event)[1]
-            if not isinstance(
-                record, ev.Placed | ev.TraitsChanged | ev.Restated | ev.MapLaid
-            ) and any(
-                without_addresses(text) != text for text in _texts(msgspec.to_builtins(record))
-            ):
+            has_traits = isinstance(record, ev.Placed | ev.TraitsChanged | ev.Restated | ev.MapLaid)
+            if not has_traits and _has_address(msgspec.to_builtins(record)):
                 raise UnreadableError(
                     "This bundle holds an e-mail address, which hexreplay never stores. "
                     "Ask for the game's logs instead."
                 )
 
 
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for each in value.values() if isinstance(value, dict) else value:
-            yield from _texts(each)
+def _has_address(value: Any) -> bool:
+    if isinstance(value, dict | list | tuple):
+        return any(map(_has_address, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and without_addresses(value) != value
 
 
-def check_steps(view: InterpretedLine) -> None:
+def check_steps(line: LineId, steps: Sequence[ev.Step], typed: bool) -> None:
     board = Board()
-    for number, step in enumerate(view.steps):
+    for number, step in enumerate(steps):
         for event in step:
-            if cause := _fault(event, board, view.header.vassal is None):
-                raise damaged_error(f"step {number} of line {view.line} {cause}")
+            if cause := _fault(event, board, typed):
+                raise damaged_error(f"step {number} of line {line} {cause}")
             board.apply(event)
         limits.PIECES.check(len(board.pieces))
 
 
 def _fault(event: ev.Event, board: Board, typed: bool) -> str:
+    """Return what makes an event impossible on a board, or nothing."""
     places: Iterable[Place] = ()
     numbers: Iterable[int] = ()
     match event:

@@ -72,15 +72,14 @@ def convert_picture(file: BinaryIO) -> MapPicture:
         image.draft("RGB", fitted_size(image.size))
         image.load()  # A TIFF is turned upright as it is decoded, and a PNG's notes may come last.
         small = resize_picture(image, fitted_size(image.size))
-        small.getexif()[ExifTags.Base.Orientation] = image.getexif().get(
-            ExifTags.Base.Orientation, 1
-        )
+        orientation = ExifTags.Base.Orientation
+        small.getexif()[orientation] = image.getexif().get(orientation, 1)
         ImageOps.exif_transpose(small, in_place=True)
         return encode_jpeg(small)
 
 
 def _is_plain_jpeg(image: Image.Image) -> bool:
-    """A JPEG that holds nothing but its pixels."""
+    """Whether a picture is a JPEG that holds nothing but its pixels."""
     segments = [(name, len(data)) for name, data in getattr(image, "applist", ())]
     return segments == [("APP0", 14)] and image.mode == "RGB" and max(image.size) <= LONGEST_SIDE
 
@@ -97,6 +96,7 @@ def _flattened(image: Image.Image) -> Image.Image:
 
 
 def fitted_size(size: tuple[int, int]) -> tuple[int, int]:
+    """Return a size scaled down to the longest side that is stored."""
     scale = min(1, LONGEST_SIDE / max(size))
     return max(round(size[0] * scale), 1), max(round(size[1] * scale), 1)
 

@@ -5,8 +5,10 @@ import io
 import pytest
 from PIL import Image
 
+from hexreplay.projections.analysis import measures
 from hexreplay_engine.simulation import simulate
 from tests.archive.inference import accuracy, skirmish
+from tests.archive.vassal import pbem
 from tests.archive.vassal import writer as w
 from tests.archive.vassal.pbem import drag, position, say
 from tests.support import LIBRARY, VASSAL_SAMPLES, needs_vassal_samples
@@ -168,3 +170,34 @@ def test_machine_games_as_drags_give_back_their_combats():
     games = (simulate(LIBRARY, each.id, next(iter(each.scenarios)), 5) for each in titles)
     right, every = map(sum, zip(*map(accuracy.on_a_machine_game, games), strict=True))
     assert right >= 0.8 * every > 100
+
+
+@pytest.mark.parametrize(
+    ("name", "lost", "reduced"), [("I/916 Remnant", [], ["x"]), ("III/916", ["x"], [])]
+)
+def test_a_swap_for_a_remnant_is_a_step_lost_and_no_unit(cli, archive, file, name, lost, reduced):
+    swap = [["-/x"], [w.add("r", name, at=pbem.at("0403"))]]
+    log = w.log_file(skirmish.START, [*list(skirmish.STEPS.values())[:8], *swap])
+    view = archive.view(cli.store(file(log), "--module", file(skirmish.MODULE)))
+    stats = measures.game_stats(view)
+    assert [[each.unit for each in told] for told in (stats.losses, stats.reductions)] == [
+        lost,
+        reduced,
+    ]
+    assert view.review.combats[1].lost == lost
+
+
+def test_a_remnant_that_is_built_up_again_is_no_loss_however_many_are_like_it(cli, archive, file):
+    steps, old = [*list(skirmish.STEPS.values())[:8]], "x"
+    for number, name in enumerate(["I/916 Remnant", "I/916 Rebuilt"] * 4):
+        steps += [[f"-/{old}"], [w.add(old := f"r{number}", name, at=pbem.at("0403"))]]
+    stats = measures.game_stats(archive.view(cli.store(file(w.log_file(skirmish.START, steps)))))
+    assert (stats.losses, len(stats.reductions)) == ([], 4)
+
+
+@pytest.mark.parametrize(("last", "turns"), [(160, 4), (118, 3)], ids=["moved on", "adjusted"])
+def test_a_turn_with_no_play_counts_if_its_marker_goes_box_by_box(cli, file, last, turns):
+    marker = [pbem.drag("t", f"Track;{x};10") for x in (60, 110, last)]
+    steps = [pbem.drag("a", "0303"), marker[0], pbem.drag("a", "0304"), *marker[1:]]
+    game = cli.store(file(w.log_file(skirmish.START, steps)), "--module", file(skirmish.MODULE))
+    assert cli.json("show", game)["turn"] == turns

@@ -17,6 +17,7 @@ from hexreplay_engine.analysis.luck import (
     side_luck,
 )
 from hexreplay_engine.analysis.significance import FEWEST, how_often
+from hexreplay_engine.inference.chat import normalized_odds
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.problems import counted
 
@@ -123,9 +124,7 @@ def _by_side(view: InterpretedLine, rolls: list[Roll]) -> tuple[list[SideDice], 
         if (combat := fought.get(roll.step)) and combat.side and combat.roll == roll.total:
             in_attacks.append(roll._replace(by=combat.side))
             if combat.odds:
-                by_odds[combat.side, re.sub(r"(?<=[0-9]) ?(?:-|to|:) ?", ":", combat.odds)].append(
-                    roll
-                )
+                by_odds[combat.side, normalized_odds(combat.odds)].append(roll)
         elif (side := players.get(roll.by, roll.by)) in view.sides:
             others.append(roll._replace(by=side))
     dice = [SideDice(made is in_attacks, t) for made in (in_attacks, others) for t in tallies(made)]
@@ -134,6 +133,20 @@ def _by_side(view: InterpretedLine, rolls: list[Roll]) -> tuple[list[SideDice], 
         sorted(dice, key=lambda each: (not each.in_attacks, view.sides.index(each.tally.by))),
         sorted(rows, key=lambda each: (view.sides.index(each.side), _ratio(each.odds))),
     )
+
+
+def _unless_failures_are_unseen(
+    view: InterpretedLine, weighed: CombatLuck | ExcludedCombat
+) -> CombatLuck | ExcludedCombat:
+    """Leave out an attack that was found by its effects, if it might have had none."""
+    book, inference = measures.rulebook(view), view.interpreter.inference
+    if not (book and inference and isinstance(weighed, CombatLuck)):
+        return weighed
+    seen = (a.declared_at or a.by_user for a in inference.attacks if a.step == weighed.step)
+    if any(seen) or all(each.result != book.conventions.no_effect for each in weighed.offers):
+        return weighed
+    reason = "the attack was not declared, and a failure would have gone unseen"
+    return ExcludedCombat(weighed.step, weighed.side, reason)
 
 
 @projection
@@ -153,6 +166,7 @@ def luck_of(view: InterpretedLine) -> Luck:
     if view.setup and chance:
         board, charts = view.interpreter.with_counters(view.board()), view.setup.title.charts
         weighed = [combat_luck(combat, charts, chance, board) for combat in combats.values()]
+        weighed = [_unless_failures_are_unseen(view, each) for each in weighed]
         weighed.sort(key=lambda each: each.step)
     combat_results = [each for each in weighed if isinstance(each, CombatLuck)]
     attacks = [

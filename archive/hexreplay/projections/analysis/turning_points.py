@@ -78,7 +78,7 @@ def _what_happened(view: InterpretedLine, step: int) -> str:
         if words := describe(event, board, view.labels):
             moved = board.pieces[event.pieces[0]] if isinstance(event, ev.Moved) else None
             return f"{view.labels.side(moved)} {words}".strip() if moved else words
-    return f"Step {step}"
+    return "Points are counted"
 
 
 def _differences(then: Standing, now: Standing, sides: Sequence[str]) -> Iterator[str]:

@@ -34,7 +34,7 @@ def _expand(name: str) -> list[str]:
     """Return the files that a name with wildcards stands for, since Windows' shells do not."""
     if os.path.lexists(name):
         return [name]
-    return sorted(glob(name.replace("[", "[[]"))) or [name]
+    return sorted(glob(name.replace("[", "[[]"))) or [name]  # noqa: PTH207
 
 
 def _open(names: Sequence[str], stack: ExitStack, problems: list[Problem]) -> list[Upload]:

@@ -18,7 +18,7 @@ from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.referee.chance import Dice
 from hexreplay_engine.referee.conventions import AIR_STRIKE, DESTROYED, Marker
-from hexreplay_engine.referee.rule import allows
+from hexreplay_engine.referee.rule import RuleIndex
 
 LONGEST_AFTERMATH = 24
 """In actions."""
@@ -170,8 +170,8 @@ class AttackTranslator:
             return [u for u in stack if u in (*leaders, *self._game.last_moved)], len(near) > 1
         if any(unit in read.retreats for unit in read.attackers):
             return read.attackers, len(near) > 1
-        rules, defenders = self._game.rulebook.shown_by_attacks, tuple(read.defenders)
-        able = [u for u in near if allows(rules, state, ev.CombatDeclared((u,), defenders))]
+        rules, defenders = RuleIndex(self._game.rulebook.shown_by_attacks), tuple(read.defenders)
+        able = [u for u in near if rules.allow(state, ev.CombatDeclared((u,), defenders))]
         soon = {
             unit
             for each in self._game.actions[after : after + LONGEST_AFTERMATH]
@@ -300,6 +300,7 @@ class AttackTranslator:
         self._game.tell(declared := replace(declared, odds=odds if _ODDS.fullmatch(odds) else ""))
         if air:
             self._game.tell(ev.SupportGiven("air", points=air, combat=number))
+        state.keep_odds()
         combat = state.combats[number]
         shifts = self._results.open_shifts(combat, guessed, attack.by_user or attack.named)
         if roll:

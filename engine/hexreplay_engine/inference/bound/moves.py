@@ -15,7 +15,6 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.model.pieces import ELIMINATED, EXITED, Piece, PieceId, Place
 from hexreplay_engine.referee.conventions import Marker
-from hexreplay_engine.referee.rule import allows
 from hexreplay_engine.titledata.scenarios import Area
 
 _GATES_TRIED = 8
@@ -211,7 +210,7 @@ class MoveTranslator:
         self._begin_movement(at, drag)
         self._game.spare_rolls, self._game.last_moved = [], drag.units
         ways = list(self._ways(drag, stops, after) if unit.hex else self._arrivals(drag, stops))
-        legal = (each for each in ways if allows(self._game.rulebook.rules, state, each))
+        legal = (each for each in ways if self._game.rulebook.index.allow(state, each))
         self._game.tell(event := next(legal, ways[0]) if len(ways) > 1 else ways[0])
         self._game.moved.update(drag.units if unit.hex or len(event.path) > 1 else ())
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from hexreplay_engine.inference.turns import TurnStart
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.referee.rule import Rule, allows
+from hexreplay_engine.referee.rule import Rule, RuleIndex
 from hexreplay_engine.referee.state import GameState
 
 LAST_TURN = 999
@@ -18,7 +18,7 @@ class PhaseFinder:
     def __init__(
         self, state: GameState, turns: Sequence[TurnStart], struck: Iterable[int], rules: list[Rule]
     ) -> None:
-        self._state, self._struck, self._rules = state, set(struck), rules
+        self._state, self._struck, self._rules = state, set(struck), RuleIndex(rules)
         # Where the general inference only guessed some turns, its numbers are guesses too.
         self._marked = [] if any(each.guessed for each in turns[1:]) else list(turns)
 
@@ -37,7 +37,7 @@ class PhaseFinder:
         """Return whether a phase is one in which some moves could be made."""
         probe = copy(self._state)
         probe.board = replace(probe.board, turn=phase.turn, side=phase.side, phase=phase.phase)
-        return all(allows(self._rules, probe, move) for move in moves)
+        return all(self._rules.allow(probe, move) for move in moves)
 
     def ahead(self, side: str, phases: Sequence[str]) -> list[ev.PhaseBegan]:
         """Return a side's phases of some names that may come next, in order."""

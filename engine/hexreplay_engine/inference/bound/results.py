@@ -12,7 +12,6 @@ from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.provenance import Provenance
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.conventions import Conventions
-from hexreplay_engine.referee.rule import allows
 from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.referee.state import GameState
 
@@ -57,7 +56,7 @@ class ResultFinder:
         return abs(chart.column_for(supported) - chart.column_for(lead))
 
     def _allows(self, event: ev.Event) -> bool:
-        return allows(self._rulebook.rules, self._state, event)
+        return self._rulebook.index.allow(self._state, event)
 
     def open_shifts(self, combat: Combat, guessed: bool, named: bool) -> tuple[int, int]:
         """Return how many columns left, and right, an attack that is about to be rolled may be.

@@ -277,7 +277,7 @@ class LineClassifier:
         # Orders have room for a few words that the normalizer drops, as in “finally I rolled one”.
         most = 3 if re.search(r"(?i)\d|roll|threw|\b(?:die|dice|dr|turn|gt)\b", head) else 1
         strangers = self.detector.strangers(head)
-        if most == 1 and strangers and not self.tagger.may_hold_order(head):
+        if most == 1 and strangers and not (" vs " in head or self.tagger.may_hold_order(head)):
             return len(strangers) > 1 or not self.may_hold_heading(head)
         return len(strangers) > most
 

@@ -106,16 +106,14 @@ def wrong_result(
     bases = tuple(Basis("cells of the table", cell.provenance) for cell in read)
     results = listed(dict.fromkeys(cell.value for cell in exact if cell), "or")
     gives = f"a roll of {combat.roll} {f'gives {results}' if exact else 'cannot give that'}"
-    where = f"the {listed(sums.tables, 'or')} table"
-    if sums.column is not None:
-        where = f"column {charts[0].columns[sums.column]} of {where}"
-    yield Fault(
-        f"The log gives {stated}, but {'no roll gives that' if combat.roll is None else gives} on "
-        f"{where if exact else f'any column of {where} that could apply'}."
-        + f" The attack is {sums.working}."
-        * (sums.defense is not None),
-        rests_on=bases if sure else bases + sums.rests_on,
+    column = (
+        "any possible column" if sums.column is None else f"column {charts[0].columns[sums.column]}"
     )
+    where = f"{column} of the {listed(sums.tables, 'or')} table"
+    gives = "no roll gives that" if combat.roll is None else gives
+    attack = "" if sums.defense is None else f" The attack is {sums.working}."
+    message = f"The log gives {stated}, but {gives} on {where}.{attack}"
+    yield Fault(message, rests_on=bases if sure else bases + sums.rests_on)
 
 
 def attack_is_decided(state: MechanicsState, _moment: PhaseEnded) -> Reports:

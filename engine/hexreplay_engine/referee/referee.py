@@ -7,7 +7,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.provenance import Basis, doubtful
 from hexreplay_engine.model.result_text import says_unfinished
 from hexreplay_engine.problems import listed
-from hexreplay_engine.referee.findings import Fault, Finding, Level, MissingData, StepSource
+from hexreplay_engine.referee.findings import Fault, Finding, Level, StepSource
 from hexreplay_engine.referee.rule import PhaseEnded, Rule, SetUpEnded
 from hexreplay_engine.referee.rulebook import Rulebook
 from hexreplay_engine.referee.state import GameState
@@ -68,14 +68,14 @@ class Referee:
             for report in rule.check(state, moment):
                 mark, number = StepSource(state.step, source), report.rule or rule.numbers[0]
                 if isinstance(report, Fault):
-                    level, message = self._weigh(report, rule, moment)
-                    self._add(level, number, report.at or mark, message)
-                elif report.missing not in self._missing:
+                    mark, (level, message) = report.at or mark, self._weigh(report, rule, moment)
+                elif report.missing in self._missing:
+                    continue
+                else:
                     self._missing.add(report.missing)
-                    self._add("unchecked", number, mark, _explain(report))
-
-    def _add(self, level: Level, rule: str, mark: StepSource, message: str) -> None:
-        self._findings.append(Finding(level, self._rulebook.cite(rule), *mark, message))
+                    level = "unchecked"
+                    message = f"Not checked, for want of {report.missing}. {report.advice}"
+                self._findings.append(Finding(level, self._rulebook.cite(number), *mark, message))
 
     def _weigh(self, fault: Fault, rule: Rule, moment: object) -> tuple[Level, str]:
         assumed = self._assuming(self.state, moment) if self._assuming else ()
@@ -93,7 +93,3 @@ class Referee:
         if unsure:
             return "doubt", f"{fault.message} This rests on {listed(map(str, unsure))}."
         return "breach", fault.message
-
-
-def _explain(gap: MissingData) -> str:
-    return f"Not checked, for want of {gap.missing}. {gap.advice}"

@@ -78,9 +78,7 @@ _BEGIN: dict[str, _Act] = {
     "replenish": air_defences.replenish,
     **dict.fromkeys(missions.KINDS, missions.begin),
     **dict.fromkeys(("escort", "intercept"), missions.join),
-    "fire": missions.declare_shot,
-    "SAM": missions.declare_sam_fire,
-    "bomb": missions.declare_bombing,
+    **dict.fromkeys(("fire", "SAM", "bomb"), missions.declare),
     **dict.fromkeys(("Egyptian chits", "Israeli chits"), sudden_death.draw),
     "solidarity": sudden_death.demand_solidarity,
     "violate": politics.violate,
@@ -134,11 +132,6 @@ def _side(state: CrisisState, action: Action) -> str:
     return state.board.side or state.first_player
 
 
-def _roller(state: CrisisState, action: Action) -> str:
-    wreck = replacements.wreck_at(state, action) if action.verb == "recover" else None
-    return wreck.side if wreck else action.side
-
-
 def action_of(state: CrisisState, event: ev.Acted) -> Action:
     """Build the action that an event states."""
     mark = StepSource(state.step, event.source)
@@ -177,7 +170,8 @@ def remember(state: CrisisState, event: ev.Acted | ev.Rolled) -> None:
     if isinstance(event, ev.Rolled):
         if action := awaiting_roll(state):
             action.reading, action.roll = state.facts(event, awaited_result), event
-            state.rollers[state.step] = _roller(state, action)
+            wreck = replacements.wreck_at(state, action) if action.verb == "recover" else None
+            state.rollers[state.step] = (wreck or action).side
             if action.verb in _ROLLED:
                 _ROLLED[action.verb](state, action)
     elif event.action == OUTCOME:

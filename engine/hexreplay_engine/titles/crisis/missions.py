@@ -67,6 +67,20 @@ def join(state: CrisisState, action: Action) -> None:
         group += _launch(state, mission, action)
 
 
+def declare(state: CrisisState, action: Action) -> None:
+    """Record a shot, SAM fire or a bombing run, before its roll."""
+    if not (mission := state.mission):
+        return
+    if action.verb == "SAM":
+        mission.fired_on.update(unit.id for unit in action.units)
+    elif action.verb == "bomb":
+        waiting = [plane for plane in mission.flying if plane not in mission.bombed]
+        action.units = action.units or state.units(waiting[:1])
+        mission.bombed.update(unit.id for unit in action.units)
+    elif len(action.units) == 2:
+        mission.shots.append((action.units[0].id, action.units[1].id))
+
+
 def read_detection(state: CrisisState, action: Action) -> TableResult | None:
     """Read a roll on the radar table."""
     if not (mission := state.mission):
@@ -111,11 +125,6 @@ def _damage(state: CrisisState, action: Action, plane: Piece, by: PieceId, rule:
         now[1].notes.append(f"{plane.name}, by {cause}: {fate}")
 
 
-def declare_shot(state: CrisisState, action: Action) -> None:
-    if state.mission and len(action.units) == 2:
-        state.mission.shots.append((action.units[0].id, action.units[1].id))
-
-
 def read_air_combat(state: CrisisState, action: Action) -> TableResult | None:
     """Read a roll on the dogfight table."""
     if not (mission := state.mission) or len(action.units) != 2:
@@ -136,11 +145,6 @@ def shoot(state: CrisisState, action: Action) -> None:
     """Apply the outcome of a shot in air combat."""
     if len(action.units) == 2:
         _damage(state, action, action.units[1], action.units[0].id, "18.6.2")
-
-
-def declare_sam_fire(state: CrisisState, action: Action) -> None:
-    if state.mission:
-        state.mission.fired_on.update(unit.id for unit in action.units)
 
 
 def in_sam_zone(state: CrisisState, mission: Mission) -> bool:
@@ -167,13 +171,6 @@ def sam_fire(state: CrisisState, action: Action) -> None:
     """Apply the outcome of SAM fire."""
     for plane in action.units[:1]:
         _damage(state, action, plane, "", "18.4.4")
-
-
-def declare_bombing(state: CrisisState, action: Action) -> None:
-    if mission := state.mission:
-        waiting = [plane for plane in mission.flying if plane not in mission.bombed]
-        action.units = action.units or list(map(state.unit, waiting[:1]))
-        mission.bombed.update(unit.id for unit in action.units)
 
 
 def read_bombing(state: CrisisState, action: Action) -> TableResult | None:

@@ -17,22 +17,10 @@ from hexreplay_engine.model.provenance import Basis, weakest
 from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.combat import Combat
 from hexreplay_engine.referee.findings import Fault, StepSource, unit_fault, with_side
+from hexreplay_engine.titles.modern_battles.factors import FELT_FROM_SUPPORT_ALONE, HARM, LOSS
 from hexreplay_engine.titles.modern_battles.odds import defense_of
-from hexreplay_engine.titles.modern_battles.state import (
-    DESTROYED,
-    UNHARMED,
-    ModernBattlesState,
-    ResultEffect,
-)
+from hexreplay_engine.titles.modern_battles.state import ModernBattlesState
 
-_ON_DEFENDER = {
-    **{f"D{hexes}": ResultEffect(hexes) for hexes in (1, 2, 3, 4)},
-    "Br": ResultEffect(1),
-    "Ax": ResultEffect(1),
-    "De": DESTROYED,
-    "Ex": DESTROYED,
-}
-_ON_ATTACKER = {"A1": ResultEffect(1), "Br": ResultEffect(1), "Ae": DESTROYED}
 _MEANINGS = {
     **{f"D{n}": f"The defender retreats {counted(n, 'hex')}." for n in (1, 2, 3, 4)},
     "De": "The defender is eliminated.",
@@ -42,7 +30,6 @@ _MEANINGS = {
     "Ax": "The defender retreats 1 hex, and the attacker loses at least the defender's strength.",
     "Ex": "The defender is eliminated, and the attacker loses at least as much strength.",
 }
-_FELT_FROM_SUPPORT_ALONE = ("D2", "D3", "D4", "De")
 
 
 def engaged(state: ModernBattlesState, combat: Combat) -> tuple[PieceId, ...]:
@@ -60,23 +47,21 @@ def note_result(state: ModernBattlesState, combat: Combat) -> None:
     # A stated result may be replacing one that was read from the table.
     combat.doomed, combat.must_retreat, combat.exchange = [], {}, 0
     combat.engaged = engaged(state, combat)
-    on_defender = _ON_DEFENDER.get(combat.result, UNHARMED)
+    (dealt, taken), exchange = HARM.get(combat.result, (0, 0)), combat.result in ("Ex", "Ax")
     barrage = combat.kind == "attack" and state.only_support(combat)
     combat.meaning = _MEANINGS.get(combat.result, "")
-    if barrage and combat.result not in _FELT_FROM_SUPPORT_ALONE:
-        on_defender = UNHARMED
+    if barrage and combat.result not in FELT_FROM_SUPPORT_ALONE:
+        dealt = 0
         combat.meaning = "Artillery and aircraft alone do the defender no harm with this result."
     elif combat.kind != "attack":
         combat.meaning = combat.meaning if combat.result.startswith("D") else ""
-    effects = dict.fromkeys(combat.defenders, on_defender)
-    effects |= dict.fromkeys(combat.engaged, _ON_ATTACKER.get(combat.result, UNHARMED))
-    for unit, ordinary in effects.items():
-        effect = state.effect_on(state.unit(unit), combat, ordinary)
-        if effect.destroyed:
+    harms = dict.fromkeys(combat.defenders, dealt)
+    for unit, ordinary in (harms | dict.fromkeys(combat.engaged, 0 if exchange else taken)).items():
+        if (harm := state.harm_to(state.unit(unit), combat, ordinary)) == LOSS:
             combat.doomed.append(unit)
-        elif effect.retreat:
-            combat.must_retreat[unit] = effect.retreat
-    if combat.result in ("Ex", "Ax") and exchange_candidates(state, combat):
+        elif harm:
+            combat.must_retreat[unit] = harm
+    if exchange and exchange_candidates(state, combat):
         combat.exchange = defense_of(state, combat)
 
 
@@ -113,8 +98,7 @@ def note_retreat(state: ModernBattlesState, combat: Combat, event: ev.Moved, uni
 
 def exchange_candidates(state: ModernBattlesState, combat: Combat) -> list[Piece]:
     """The attackers that can be given up in an exchange."""
-    units = (state.unit(unit) for unit in combat.engaged)
-    return [unit for unit in units if state.effect_on(unit, combat, DESTROYED).destroyed]
+    return [unit for unit in state.units(combat.engaged) if state.harm_to(unit, combat, LOSS)]
 
 
 def printed_attack(unit: Piece) -> int:

@@ -123,15 +123,8 @@ class ModernBattlesCosts:
         extra = waiting + self._tolls.get(label, 0)
         return self.terrain.off_the_edge(label).plus(Cost(extra, extra))
 
-    def reach(
-        self,
-        start: Hex,
-        limit: float = math.inf,
-        goal: Hex | None = None,
-        disregard: tuple[Hindrance, ...] = (),
-    ) -> Reach:
-        """Search by legal steps, not asking if the unit may leave the start or enter the goal."""
-        return reach({start: 0}, self._steps(start, goal, disregard), limit, goal)
+    def reach(self, start: Hex, limit: float) -> Reach:
+        return reach({start: 0}, self.steps(start), limit)
 
     def surely_crossed(self, event: ev.Moved, among: Collection[Hex]) -> Iterator[Hex]:
         """Yield those of some hexes that a move's path leaves out, though no legal path does."""
@@ -139,10 +132,11 @@ class ModernBattlesCosts:
         for at in event.by_ends if among and event.how in MARCHES else ():
             start, goal = places[at : at + 2]
             if isinstance(start, str) and isinstance(goal, str):
-                steps = self._steps(start, goal, ("unknown",))
+                steps = self.steps(start, goal, ("unknown",))
                 yield from unavoidable(start, goal, steps, points, among)
 
-    def _steps(self, start: Hex, goal: Hex | None, disregard: tuple[Hindrance, ...]) -> NextSteps:
+    def steps(self, start: Hex, goal: Hex = "", disregard: tuple[Hindrance, ...] = ()) -> NextSteps:
+        """The legal steps, not asking if the unit may leave the start or enter the goal."""
         state, unit = self._state, self._unit
         enemy = state.enemy(unit.side)
         stops = frozenset() if "zones" in disregard else state.zone(enemy) - {start}

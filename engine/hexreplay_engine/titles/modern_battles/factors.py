@@ -41,12 +41,9 @@ def read_factors(text: str) -> Factors:
 
 
 LOSS = 6
-_HARM = {
-    # To the defender, and to the attacker (7.65).
-    "D1": (1, 0),
-    "D2": (2, 0),
-    "D3": (3, 0),
-    "D4": (4, 0),
+HARM = {
+    # To the defender, and to the attacker (7.65): hexes of retreat, or destruction.
+    **{f"D{hexes}": (hexes, 0) for hexes in (1, 2, 3, 4)},
     "De": (LOSS, 0),
     "Br": (1, 1),
     "Ex": (LOSS, LOSS),
@@ -54,18 +51,18 @@ _HARM = {
     "A1": (0, 1),
     "Ae": (0, LOSS),
 }
+FELT_FROM_SUPPORT_ALONE = ("D2", "D3", "D4", "De")
 
 
 def result_worth(combat: Combat, result: str, board: Board) -> int | None:
     """Return what a result is worth to the attacker; None if it is not a standard one."""
-    if result not in _HARM:
+    if result not in HARM:
         return None
-    dealt, taken = _HARM[result]
+    dealt, taken = HARM[result]
     units = (*combat.attackers, *combat.units("barrage"))
     firing = (board.pieces[unit].counter.factors for unit in units)
     if combat.kind == "attack" and all(read_factors(each).artillery for each in firing):
-        # Artillery and aircraft alone inflict only these results (8.15).
-        dealt *= result in ("D2", "D3", "D4", "De")
+        dealt *= result in FELT_FROM_SUPPORT_ALONE  # 8.15
     exposed = combat.engaged if combat.result else combat.attackers
     return dealt - taken * bool(exposed)
 

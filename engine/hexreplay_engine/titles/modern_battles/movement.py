@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, starmap
 
-from hexreplay_engine.mechanics.movement import intrusion, jump, out_of_phase
+from hexreplay_engine.mechanics.movement import intrusion, jump, out_of_phase, route
 from hexreplay_engine.mechanics.positions import HOLDS_GROUND
 from hexreplay_engine.mechanics.stacking import overstacked
 from hexreplay_engine.model import events as ev
@@ -133,25 +134,18 @@ def crosses_no_barrier(state: ModernBattlesState, event: ev.Moved) -> Reports:
 
 
 def _trace(
-    state: ModernBattlesState, unit: Piece, event: ev.Moved, limit: float, *disregard: Hindrance
+    state: ModernBattlesState, unit: Piece, event: ev.Moved, *disregard: Hindrance
 ) -> tuple[Cost, list[Hex]] | None:
     """The cost and hexes of a move, each gap in its path filled as cheaply as may be."""
     costs = ModernBattlesCosts(state, unit)
-    path = [unit.hex or event.hexes[0]]
+    path, no_way = route(unit, event, partial(costs.steps, disregard=disregard))
     cost = Cost() if unit.hex else costs.entry(path[0])
-    for here, there, by_ends in legs(unit, event):
-        if by_ends:
-            found = costs.reach(here, limit, there, disregard)
-            if there not in found.costs:
-                return None
-            path += found.path(there)[1:]
-        else:
-            path.append(there)
-    for here, there in pairwise(path):
-        step = costs.step(here, there)
+    for step in starmap(costs.step, pairwise(path)):
         # Prohibited ground is another rule's finding.
         cost = cost.plus(step if step.points < math.inf else Cost(1, 1))
-    return (cost.plus(costs.terrain.off_the_edge(path[-1])) if event.how == "exit" else cost), path
+    if event.how == "exit":
+        cost = cost.plus(costs.terrain.off_the_edge(path[-1]))
+    return None if no_way else (cost, path)
 
 
 def _hindered(state: ModernBattlesState, unit: Piece, event: ev.Moved, points: int) -> Fault | None:
@@ -160,7 +154,7 @@ def _hindered(state: ModernBattlesState, unit: Piece, event: ev.Moved, points: i
     lifted: tuple[Hindrance, ...] = ("unknown",)
     for hindrance in ("zones", "barriers", "enemies"):
         lifted = (*lifted, hindrance)
-        traced = _trace(state, unit, event, points, *lifted)
+        traced = _trace(state, unit, event, *lifted)
         if not traced or traced[0].points > points:
             continue
         barriers = (state.barrier(unit, *step, "move") for step in pairwise(traced[1]))
@@ -201,18 +195,16 @@ def _overspent(
         )
         return
 
-    traced = _trace(state, unit, event, points)
+    traced = _trace(state, unit, event)
     if not traced or traced[0].points > points:
-        traced = _trace(state, unit, event, math.inf, "unknown")
+        traced = _trace(state, unit, event, "unknown")
     if traced and traced[0].points <= points:
         yield from (unknown_cost(state, kind) for kind in traced[0].missing)
     elif event.by_ends and (fault := _hindered(state, unit, event, points)):
         yield fault
-    elif traced := traced or _trace(
-        state, unit, event, math.inf, "unknown", "zones", "barriers", "enemies"
-    ):
+    elif traced := traced or _trace(state, unit, event, "unknown", "zones", "barriers", "enemies"):
         cost = traced[0]
-        surely = _trace(state, unit, event, points, "unknown", "unsure")
+        surely = _trace(state, unit, event, "unknown", "unsure")
         unsure = cost.rests_on if surely and surely[0].sure <= points else ()
         if reduced_by and cost.points <= printed:
             unsure += state.allowance_basis(unit)

@@ -132,11 +132,8 @@ def prefers_vacant_hexes(
 
 @rules.each_unit("7.81", "displace")
 def is_displaced_one_hex(state: ModernBattlesState, unit: Piece, event: ev.Moved) -> Reports:
-    combat, path, around = (
-        state.combat_of(event),
-        event.hexes,
-        state.ground.grid.neighbours[unit.hex],
-    )
+    combat, path = state.combat_of(event), event.hexes
+    around = state.ground.grid.neighbours[unit.hex]
     if not combat or (combat.result and not combat.must_retreat):
         yield unit_fault(unit, "was displaced, but no unit is retreating.")
     elif len(path) > 1 or path[0] not in (unit.hex, *around):

@@ -2,7 +2,6 @@
 
 from collections import Counter as Tally
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from hexreplay_engine.mechanics.hexsets import HexSet, passable
 from hexreplay_engine.mechanics.positions import EXERTS_ZONE
@@ -18,17 +17,6 @@ from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.modern_battles.factors import Factors, read_factors
-
-
-class ResultEffect(NamedTuple):
-    """What a result does to one unit: hexes of retreat, or destruction."""
-
-    retreat: int = 0
-    destroyed: bool = False
-
-
-UNHARMED = ResultEffect()
-DESTROYED = ResultEffect(destroyed=True)
 
 
 @dataclass
@@ -68,7 +56,7 @@ class ModernBattlesState(MechanicsState):
 
     def entered(self, event: ev.Moved) -> HexSet:
         """The hexes that the log gives for a move that is about to be made."""
-        return self.facts(event, _entered)
+        return self.facts(event, lambda state, move: state.sets.of(move.path))
 
     def allowance(self, unit: Piece) -> tuple[int, str]:
         """Movement points this phase, and the rule that reduced them, if any did."""
@@ -147,9 +135,9 @@ class ModernBattlesState(MechanicsState):
         """Mukden's 15.0 takes the place of the standard rule on choosing a table."""
         return "7.62" if self.one_table_a_phase else "15.0"
 
-    def effect_on(self, unit: Piece, combat: Combat, effect: ResultEffect) -> ResultEffect:
-        """What a result does to this unit, given what it would do to an ordinary one."""
-        return effect
+    def harm_to(self, unit: Piece, combat: Combat, harm: int) -> int:
+        """The hexes that a result sends this unit back, or ``LOSS``, given an ordinary unit's."""
+        return harm
 
     def loss(self, unit: Piece, combat: Combat) -> ev.Event:
         """What becomes of a unit that combat destroys."""
@@ -173,7 +161,3 @@ class ModernBattlesState(MechanicsState):
             return None
         schedule = self.scenario.air.get(side, ())
         return schedule[self.board.turn - 1] if 0 < self.board.turn <= len(schedule) else 0
-
-
-def _entered(state: ModernBattlesState, event: ev.Moved) -> HexSet:
-    return state.sets.of(event.path)

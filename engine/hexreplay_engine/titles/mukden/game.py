@@ -5,9 +5,6 @@ from collections.abc import Iterator, Sequence
 from hexreplay_engine.mechanics.state import MechanicsState
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.hexes import Hex, Hexside
-from hexreplay_engine.referee.score import Standing
-from hexreplay_engine.referee.vocabulary import Vocabulary
-from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.mukden import regions, victory
 from hexreplay_engine.titles.mukden.special import CHINESE, SOVIET
 from hexreplay_engine.titles.mukden.state import MukdenState
@@ -16,9 +13,7 @@ from hexreplay_engine.titles.mukden.state import MukdenState
 class MukdenGame(MukdenState):
     """The state of a game of Mukden, kept up to date event by event."""
 
-    def __init__(self, setup: GameSetup, vocabulary: Vocabulary) -> None:
-        super().__init__(setup, vocabulary)
-        self.tally = victory.VictoryTracker()
+    standing = victory.standing
 
     def begin_phase(self) -> None:
         super().begin_phase()
@@ -27,7 +22,7 @@ class MukdenGame(MukdenState):
                 del self.arsenal.stunned_on[unit]
                 self.reset_roles(self.unit(unit).side)
         self._phase_supply = {side: self.supply(side) for side in (SOVIET, CHINESE)}
-        self.tally.begin_phase(self)
+        victory.begin_phase(self)
 
     def remember(self, event: ev.Event) -> None:
         super().remember(event)
@@ -35,7 +30,7 @@ class MukdenGame(MukdenState):
             self.airdrop.note(self, event)
         if self.detonations or type(event) is ev.Acted:
             self.arsenal.note(self, event)
-        self.tally.note(self, event)
+        victory.note(self, event)
         if type(event) is ev.GroundMarked:
             self._demolish(event.where)
 
@@ -60,6 +55,3 @@ class MukdenGame(MukdenState):
     def region(self, name: str) -> frozenset[Hex]:
         described = regions.DESCRIBED.get(name)
         return described(self) if described else super().region(name)
-
-    def standing(self) -> Standing:
-        return self.tally.standing(self)

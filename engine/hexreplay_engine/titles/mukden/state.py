@@ -17,9 +17,8 @@ from hexreplay_engine.referee.state import SupplyStatus
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titledata.titles import GameSetup
-from hexreplay_engine.titles.modern_battles.factors import Factors
+from hexreplay_engine.titles.modern_battles.factors import LOSS, Factors
 from hexreplay_engine.titles.modern_battles.game import ModernBattlesGame
-from hexreplay_engine.titles.modern_battles.state import DESTROYED, UNHARMED, ResultEffect
 from hexreplay_engine.titles.mukden.airdrop import Airdrop
 from hexreplay_engine.titles.mukden.nuclear_state import NuclearState
 from hexreplay_engine.titles.mukden.special import (
@@ -69,6 +68,9 @@ class MukdenState(ModernBattlesGame):
         self.detonations = self.arsenal.detonations
         self.scored: set[Hex] = set()
         """Airfields, headquarters and bridges that have been scored."""
+        self.exits: list[Hex] = []
+        """Where each Soviet unit that counts for a breakthrough has left the map."""
+        self.final_garrison: int | None = None
         self._phase_supply: dict[str, Supply] = {}
 
     def restaggered(self) -> Self:
@@ -208,15 +210,13 @@ class MukdenState(ModernBattlesGame):
         hexes = {combat.start[unit] for unit in (*combat.attackers, *combat.defenders)}
         return bool(combat.attackers) and landed.issuperset(combat.attackers) and len(hexes) == 1
 
-    def effect_on(self, unit: Piece, combat: Combat, effect: ResultEffect) -> ResultEffect:
+    def harm_to(self, unit: Piece, combat: Combat, harm: int) -> int:
         if is_a(unit, "gunboat"):
-            return effect if combat.result in ("Ae", "De", "Ex") else UNHARMED
-        if effect.retreat and is_guerrilla(unit):
-            # Surrounded, it has nowhere to go.
-            return DESTROYED if effect.retreat > 2 and self.surrounded(unit) else UNHARMED
-        if effect.retreat and unit.id in combat.attackers and self.lands_on_the_enemy(combat):
-            return DESTROYED
-        return effect
+            return harm if combat.result in ("Ae", "De", "Ex") else 0
+        if 0 < harm < LOSS and is_guerrilla(unit):
+            return LOSS if harm > 2 and self.surrounded(unit) else 0  # It has nowhere to go.
+        landed = harm and unit.id in combat.attackers and self.lands_on_the_enemy(combat)
+        return LOSS if landed else harm
 
     def loss(self, unit: Piece, combat: Combat) -> ev.Event:
         if not can_turn_guerrilla(unit):

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from hexreplay_engine.mechanics.positions import ANY_UNIT
 from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.score import Goal, Points, Standing, VictoryLevels, graded, is_unsure
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.modern_battles.costs import ModernBattlesCosts
@@ -32,97 +31,92 @@ def levels(setup: GameSetup) -> VictoryLevels | None:
     return ratios if "raids" in setup.scenario.special else None
 
 
-class VictoryTracker:
-    """Follows each scenario's victory conditions through a game."""
+def begin_phase(state: MukdenState) -> None:
+    """The siege is judged as the last Soviet Combat Phase ends, even if the log skips it."""
+    last = state.scenario.turns
+    judged = last and state.now > state.ordinal(last, SOVIET, "Combat")
+    if judged and state.final_garrison is None:
+        state.final_garrison = _garrison(state)
 
-    def __init__(self) -> None:
-        self._exits: list[Hex] = []
-        self._final_garrison: int | None = None
 
-    def begin_phase(self, state: MukdenState) -> None:
-        """The siege is judged as the last Soviet Combat Phase ends, even if the log skips it."""
-        last = state.scenario.turns
-        judged = last and state.now > state.ordinal(last, SOVIET, "Combat")
-        if judged and self._final_garrison is None:
-            self._final_garrison = self._garrison(state)
+def note(state: MukdenState, event: ev.Event) -> None:
+    """Count any exits, and score any raid, that an event makes."""
+    if type(event) is ev.Moved and event.how == "exit":
+        for unit in map(state.unit, event.pieces):
+            last = [unit.hex, *event.hexes][-1]
+            counts = unit.side == SOVIET and state.factors(unit).movement == EXIT_ALLOWANCE
+            state.exits += [last] * (counts and last in state.setup.map.landmark("south exits"))
+    if raids := state.special.raids:
+        for side, points, reason in _raided(state, raids, event):
+            # The schedule is silent on a unit that the log has added with other factors.
+            unsure = not points or is_unsure(event)
+            state.award(side, points, "21.38", reason, unsure)
 
-    def note(self, state: MukdenState, event: ev.Event) -> None:
-        """Count any exits, and score any raid, that an event makes."""
-        if type(event) is ev.Moved and event.how == "exit":
-            for unit in map(state.unit, event.pieces):
-                last = [unit.hex, *event.hexes][-1]
-                counts = unit.side == SOVIET and state.factors(unit).movement == EXIT_ALLOWANCE
-                self._exits += [last] * (counts and last in state.setup.map.landmark("south exits"))
-        if raids := state.special.raids:
-            for side, points, reason in self._raided(state, raids, event):
-                # The schedule is silent on a unit that the log has added with other factors.
-                unsure = not points or is_unsure(event)
-                state.award(side, points, "21.38", reason, unsure)
 
-    def _raided(
-        self, state: MukdenState, raids: RaidPoints, event: ev.Event
-    ) -> Iterator[tuple[str, int, str]]:
-        match event:
-            case ev.Eliminated():
-                unit = state.unit(event.piece)
-                worth = raids.chinese_units.get(unit.counter.factors, 0)
-                points = raids.soviet_unit if unit.side == SOVIET else worth
-                yield state.enemy(unit.side), points, f"{unit.side} {unit.name} destroyed"
-            case ev.GroundMarked() if event.where not in state.scored:
-                state.scored.add(event.where)
-                yield CHINESE, raids.bridge, f"Bridge at {event.where} destroyed"
-            case ev.Moved():
-                unit = state.unit(event.pieces[0])
-                landmark, name, points = (
-                    ("airfields", "Airfield", raids.airfield)
-                    if unit.side == CHINESE
-                    else ("guerrilla headquarters", "Headquarters", raids.headquarters)
-                )
-                left = [h for h in state.setup.map.landmark(landmark) if h not in state.scored]
-                entered = {
-                    *event.path,
-                    *ModernBattlesCosts(state, unit).surely_crossed(event, left),
-                }
-                for label in filter(entered.__contains__, left):
-                    state.scored.add(label)
-                    yield unit.side, points, f"{name} at {label} entered"
+def _raided(
+    state: MukdenState, raids: RaidPoints, event: ev.Event
+) -> Iterator[tuple[str, int, str]]:
+    match event:
+        case ev.Eliminated():
+            unit = state.unit(event.piece)
+            worth = raids.chinese_units.get(unit.counter.factors, 0)
+            points = raids.soviet_unit if unit.side == SOVIET else worth
+            yield state.enemy(unit.side), points, f"{unit.side} {unit.name} destroyed"
+        case ev.GroundMarked() if event.where not in state.scored:
+            state.scored.add(event.where)
+            yield CHINESE, raids.bridge, f"Bridge at {event.where} destroyed"
+        case ev.Moved():
+            unit = state.unit(event.pieces[0])
+            landmark, name, points = (
+                ("airfields", "Airfield", raids.airfield)
+                if unit.side == CHINESE
+                else ("guerrilla headquarters", "Headquarters", raids.headquarters)
+            )
+            left = [h for h in state.setup.map.landmark(landmark) if h not in state.scored]
+            entered = {
+                *event.path,
+                *ModernBattlesCosts(state, unit).surely_crossed(event, left),
+            }
+            for label in filter(entered.__contains__, left):
+                state.scored.add(label)
+                yield unit.side, points, f"{name} at {label} entered"
 
-    def standing(self, state: MukdenState) -> Standing:
-        special, earned, unsure = state.special, state.earned_points, state.map_is_unsure
-        if special.raids:
-            totals = state.totals(roads := list(_interdiction(state, special.raids, unsure)))
-            return Standing((*earned, *roads), (), level(totals[SOVIET], totals[CHINESE]))
-        if special.breakthrough:
-            counts = self._breakthrough(state, special.breakthrough)
-            needs, weapons = special.breakthrough, len(state.detonations)
-            goals = state.reusing("goals", (counts, weapons), lambda: _goals(state, needs, counts))
-        elif special.garrison_at_most is not None:
-            held = self._garrison(state) if self._final_garrison is None else self._final_garrison
-            name, most = "Chinese units in Mukden", special.garrison_at_most
-            goals = (Goal(SOVIET, name, held, most, "21.28", unsure, at_most=True),)
-        else:
-            return Standing(tuple(earned))
-        winner = SOVIET if any(goal.met for goal in goals) else CHINESE
-        return Standing(tuple(earned), goals, f"{winner} victory")
 
-    def _garrison(self, state: MukdenState) -> int:
-        return state.positions(CHINESE).count(state.region_set("Mukden"))
+def standing(state: MukdenState) -> Standing:
+    special, earned, unsure = state.special, state.earned_points, state.map_is_unsure
+    if special.raids:
+        totals = state.totals(roads := list(_interdiction(state, special.raids, unsure)))
+        return Standing((*earned, *roads), (), level(totals[SOVIET], totals[CHINESE]))
+    if special.breakthrough:
+        counts = _breakthrough(state, special.breakthrough)
+        needs, weapons = special.breakthrough, len(state.detonations)
+        goals = state.reusing("goals", (counts, weapons), lambda: _goals(state, needs, counts))
+    elif special.garrison_at_most is not None:
+        held = _garrison(state) if state.final_garrison is None else state.final_garrison
+        name, most = "Chinese units in Mukden", special.garrison_at_most
+        goals = (Goal(SOVIET, name, held, most, "21.28", unsure, at_most=True),)
+    else:
+        return Standing(tuple(earned))
+    winner = SOVIET if any(goal.met for goal in goals) else CHINESE
+    return Standing(tuple(earned), goals, f"{winner} victory")
 
-    def _breakthrough(self, state: MukdenState, needs: Breakthrough) -> tuple[int, int, int]:
-        """Count the supplied units beyond the Sha-Ho and far beyond the Hun-Ho, and those gone."""
-        soviets, beyond = state.positions(SOVIET), state.region_set("south of the Sha-Ho")
-        deep = state.cached(
-            GROUND, "deep", lambda: state.sets.of(south_by(state.ground, needs.depth))
-        )
-        if not (self._exits or soviets.hexes[ANY_UNIT] & (beyond | deep)):
-            return 0, 0, 0
-        supply = state.supply(SOVIET)
-        south, far = (
-            soviets.count(area & supply.reached)
-            + soviets.count(area & ~supply.reached, "paratroop")
-            for area in (beyond, deep)
-        )
-        return south, far, sum([bool(state.sets.bit[h] & supply.open_hexes) for h in self._exits])
+
+def _garrison(state: MukdenState) -> int:
+    return state.positions(CHINESE).count(state.region_set("Mukden"))
+
+
+def _breakthrough(state: MukdenState, needs: Breakthrough) -> tuple[int, int, int]:
+    """Count the supplied units beyond the Sha-Ho and far beyond the Hun-Ho, and those gone."""
+    soviets, beyond = state.positions(SOVIET), state.region_set("south of the Sha-Ho")
+    deep = state.cached(GROUND, "deep", lambda: state.sets.of(south_by(state.ground, needs.depth)))
+    if not (state.exits or soviets.hexes[ANY_UNIT] & (beyond | deep)):
+        return 0, 0, 0
+    supply = state.supply(SOVIET)
+    south, far = (
+        soviets.count(area & supply.reached) + soviets.count(area & ~supply.reached, "paratroop")
+        for area in (beyond, deep)
+    )
+    return south, far, sum([bool(state.sets.bit[h] & supply.open_hexes) for h in state.exits])
 
 
 def _goals(state: MukdenState, needs: Breakthrough, counts: tuple[int, ...]) -> tuple[Goal, ...]:

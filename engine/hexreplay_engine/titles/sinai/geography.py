@@ -38,27 +38,11 @@ class Stronghold(NamedTuple):
     side: str
 
 
-class GroundRules(NamedTuple):
-    """Those of a scenario's special rules that change the ground or what it costs."""
-
-    year: int
-    occupied: tuple[str, ...]
-    bar_lev: bool
-    parentheses: bool
-    sand_tracks: bool
-    canal_open: bool
-    ferries: bool
-
-    @classmethod
-    def of(cls, special: SinaiSpecialRules) -> "GroundRules":
-        return cls(*(getattr(special, name) for name in cls._fields))
-
-
 class Geography:
     """The map's countries, borders, Canal and strongholds, in a scenario's year."""
 
     def __init__(
-        self, ground: MapState, special: GroundRules, approaches: Sequence[Hex] = ()
+        self, ground: MapState, special: SinaiSpecialRules, approaches: Sequence[Hex] = ()
     ) -> None:
         self.approaches = list(approaches)
         """The hexes of goal A in 1956."""

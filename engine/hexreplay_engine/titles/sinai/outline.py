@@ -6,14 +6,14 @@ from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.map_state import MapOutline, MapState
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.sinai.costs import routes_in
-from hexreplay_engine.titles.sinai.geography import Geography, GroundRules
+from hexreplay_engine.titles.sinai.geography import Geography
 from hexreplay_engine.titles.sinai.special import SinaiSpecialRules
 
 
 def outline(setup: GameSetup, ground: MapState) -> MapOutline:
     """Return the borders, strongholds and roads that are drawn on the map."""
     special = msgspec.convert(setup.scenario.special, SinaiSpecialRules)
-    geography, sites = Geography(ground, GroundRules.of(special)), dict[str, list[Hex]]()
+    geography, sites = Geography(ground, special), dict[str, list[Hex]]()
     for label, stronghold in geography.strongholds.items():
         sites.setdefault(stronghold.kind, []).append(label)
     if special.year == 1967 and ground.regions["fort"]:

@@ -16,7 +16,7 @@ from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.scenarios import Force
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.sinai.costs import MovementClass, SinaiCosts
-from hexreplay_engine.titles.sinai.geography import STRONGHOLDS, Geography, GroundRules, Stronghold
+from hexreplay_engine.titles.sinai.geography import STRONGHOLDS, Geography, Stronghold
 from hexreplay_engine.titles.sinai.special import (
     ARAB,
     ARAB_COUNTRIES,
@@ -79,13 +79,11 @@ class SinaiState(MechanicsState):
 
     @cached_property
     def costs(self) -> SinaiCosts:
-        rules = GroundRules.of(self.special)
-
         def build(ground: MapState) -> SinaiCosts:
             approaches = self.setup.map.landmark("approaches to the Canal")
-            return SinaiCosts(Geography(ground, rules, approaches), self.charts)
+            return SinaiCosts(Geography(ground, self.special, approaches), self.charts)
 
-        return self.ground.compiled(rules, build)
+        return self.ground.compiled(repr(self.special), build)
 
     def invalidate(self) -> None:
         super().invalidate()
@@ -113,13 +111,9 @@ class SinaiState(MechanicsState):
         if listed := self.setup.roster.get(unit.id):
             return listed.force
         iraqi, waits = profile(unit).nation == "Iraqi", not self.starts.get(unit.id)
-        for force in self.scenario.wanting:
-            if "Iraqi" in force.groups:
-                if iraqi:
-                    return force
-            elif self.home(unit) in force.groups and not (iraqi or waits):
-                return force
-        return None
+        group = "Iraqi" if iraqi else "" if waits else self.home(unit)
+        forces = (f for f in self.scenario.wanting if iraqi or "Iraqi" not in f.groups)
+        return next((force for force in forces if group in force.groups), None)
 
     def home(self, unit: Piece) -> str:
         """The country that it fights as."""

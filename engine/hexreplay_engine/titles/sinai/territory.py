@@ -1,9 +1,7 @@
 """Who holds what from 1973 on: communication, captured hexes, and Jordan's defeat."""
 
-from typing import NamedTuple
-
 from hexreplay_engine.mechanics.hexsets import HexSet
-from hexreplay_engine.mechanics.state import BOTH, GROUND
+from hexreplay_engine.mechanics.state import GROUND
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.titles.sinai import supply
 from hexreplay_engine.titles.sinai.special import (
@@ -16,14 +14,6 @@ from hexreplay_engine.titles.sinai.special import (
 )
 from hexreplay_engine.titles.sinai.state import SinaiState
 from hexreplay_engine.titles.sinai.units import profile
-
-
-class Holdings(NamedTuple):
-    """The units that are out of communication, and the hexes that each side has captured."""
-
-    isolated: list[Piece]
-    """Units of either side that are out of communication."""
-    captured: dict[str, HexSet]
 
 
 def _held(state: SinaiState, gone: HexSet = 0) -> dict[str, HexSet]:
@@ -41,17 +31,13 @@ def _held(state: SinaiState, gone: HexSet = 0) -> dict[str, HexSet]:
     }
 
 
-def _held_now(state: SinaiState) -> dict[str, HexSet]:
-    return state.cached(BOTH, "held", lambda: _held(state))
-
-
 def _isolated(state: SinaiState, side: str, hungry: list[Piece]) -> list[Piece]:
     """Those of a side's unsupplied units that its hexes and zones link to no supplied one."""
     sets, starved = state.sets, state.sets.held_by(hungry)
     fed = state.occupied(side) ^ starved
     if sum([len(state.board.stacks[label]) for label in {u.hex for u in hungry}]) > len(hungry):
         fed |= sets.held_by(u for u in state.on_map(side) if u not in hungry)
-    held = _held_now(state)[side]
+    held = _held(state)[side]
     # Only what is joined to the hungry is searched, which is far less than what is to the fed.
     near = state.line((side, "hungry"), starved, held, state.geography.dry)
     linked = state.line((side, "linked"), fed & near, near, state.geography.dry)
@@ -95,19 +81,18 @@ def is_removed_at_the_end(state: SinaiState, unit: Piece) -> bool:
     return bool(over) and state.special.year >= 1973 and unit in out_of_communication(state)
 
 
-def holdings(state: SinaiState) -> Holdings:
-    """Work out who is isolated, and what each side has captured."""
+def holdings(state: SinaiState) -> tuple[list[Piece], dict[str, HexSet]]:
+    """Return the units that are out of communication, and the hexes that each side has captured."""
     isolated = out_of_communication(state)
-    held = _held(state, state.sets.held_by(isolated)) if isolated else _held_now(state)
+    held = _held(state, state.sets.held_by(isolated))
     captured = {
         ISRAELI: _captured(state, ISRAELI, held[ISRAELI]),
         ARAB: _captured(state, ARAB, held[ARAB]),
     }
     if state.jordan.front is not None:
-        geography = state.geography
-        captured[ISRAELI] &= ~geography.countries[JORDAN]
+        captured[ISRAELI] &= ~state.geography.countries[JORDAN]
         captured[ISRAELI] |= state.sets.of(state.jordan.front)
-    return Holdings(isolated, captured)
+    return isolated, captured
 
 
 def before_amman(state: SinaiState) -> list[Piece]:
@@ -122,7 +107,7 @@ def note_jordans_defeat(state: SinaiState) -> None:
         return
     at_amman = special.amman and geography.gates_of_amman & state.occupied(ISRAELI)
     if at_amman and any(profile(unit).brigade for unit in before_amman(state)):
-        taken = holdings(state).captured[ISRAELI] | state.occupied(ISRAELI)
+        taken = holdings(state)[1][ISRAELI] | state.occupied(ISRAELI)
         jordan.front = frozenset(state.sets.labels(taken & geography.countries[JORDAN]))
         jordan.stood_down = "24.23"
     elif special.jordan == "staged" and not jordan.at_war and _is_syria_cleared(state):

@@ -168,12 +168,8 @@ def advances_into_the_hex_that_was_won(state: CrisisState, unit: Piece, event: e
         yield unit_fault(unit, "took no part in a combat that it can advance after.")
         return
     vacated = {combat.start[foe] for foe in fight.party(state.enemy(unit.side)).units}
-    won = (
-        fight.result.defender_retreat
-        if unit.side == combat.side
-        else combat.result.upper() == "ROUT"
-    )
-    if not won:
+    routed = combat.result.upper() == "ROUT"
+    if not (fight.result.defender_retreat if unit.side == combat.side else routed):
         message = f"The result {combat.result or 'so far'} does not let {unit.name} advance."
         yield Fault(message, unit.id, combat.result_basis)
     elif len(path) != 2 or path[1] not in vacated or unit.id in fight.advanced:

@@ -91,12 +91,9 @@ def _way_in(state: CrisisState, unit: Piece, label: Hex) -> Reports:
 
 
 def _arrival_faults(state: CrisisState, unit: Piece, label: Hex) -> Reports:
-    new = (
-        unit.side == ISRAELI
-        and unit.type in (*terms.HQS, "commander")
-        and unit.id not in state.war.in_play
-    )
-    if new and state.profile(unit).command in ("composite", "440", "granit"):
+    new = unit.side == ISRAELI and unit.id not in state.war.in_play
+    own = state.profile(unit).command if unit.type in (*terms.HQS, "commander") else ""
+    if new and own in ("composite", "440", "granit"):
         return _special_headquarters(state, unit, label)
     return (*_timing(state, unit), *_way_in(state, unit, label))
 

@@ -2,6 +2,7 @@
 
 from hexreplay_engine.mechanics.positions import ANY_UNIT
 from hexreplay_engine.model import events as ev
+from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.heights_of_courage import supply
@@ -12,12 +13,10 @@ from hexreplay_engine.titles.standard_combat.terms import UNSUPPLIED
 rules = Rules()
 
 
-@rules.check("1.6g 1.6b 1.6c 1.6d 1.6f 1.5e", on=(ev.Moved, ev.CombatDeclared))
-def only_the_supplied_exploit(state: HeightsState, event: ev.Moved | ev.CombatDeclared) -> Reports:
-    for unit, _ in exploiters(state, event):
-        if state.is_unsupplied(unit):
-            what = "is out of supply, so it cannot exploit."
-            yield unit_fault(unit, what, state.supply_basis(unit))
+@rules.over(exploiters, "1.6g 1.6b 1.6c 1.6d 1.6f 1.5e", (ev.Moved, ev.CombatDeclared))
+def only_the_supplied_exploit(state: HeightsState, unit: Piece, _mover: object) -> Reports:
+    if state.is_unsupplied(unit):
+        yield unit_fault(unit, "is out of supply, so it cannot exploit.", state.supply_basis(unit))
 
 
 @rules.check("1.6h 1.6c 1.6d", on=ev.Marked, only=UNSUPPLIED)

@@ -46,11 +46,8 @@ class HeightsPlayer(StandardCombatPlayer):
         stack = state.friends_at(unit.hex, unit.side)
         if any(map(terms.is_strongpoint, stack)):
             return terms.is_strongpoint(unit) or state.board.turn == 1
-        return (
-            unit.hex in victory.stars(state, unit.side)
-            and unit == stack[0]
-            and not self.follows(unit)
-        )
+        on_a_star = unit.hex in victory.stars(state, unit.side)
+        return on_a_star and unit == stack[0] and not self.follows(unit)
 
     def may_enter(self, unit: Piece) -> Callable[[Hex], bool] | None:
         state = self.state

@@ -15,17 +15,12 @@ rules = Rules()
 DETRUCKING = 2
 
 
-def trucks_of(state: SinaiState, home: str) -> int:
-    """Return how many trucks a country has in this turn."""
-    special = state.special
-    return special.trucks.get(home, 0) * (state.board.turn >= special.trucks_from.get(home, 0))
-
-
 @rules.check("15.0 15.4.1", on=ev.Acted, only="entruck")
 def entrucks_when_it_may(state: SinaiState, event: ev.Acted) -> Reports:
     for at, unit in enumerate(map(state.unit, event.pieces)):
         home, kind = state.home(unit), profile(unit)
         riding = sum(state.home(each) == home for each in state.on_map(unit.side, ENTRUCKED))
+        available = state.board.turn >= (special := state.special).trucks_from.get(home, 0)
         unfit = kind.mechanized or kind.arm in ("SAM", "airmobile", "airborne")
         if unfit or ENTRUCKED in unit.markers:
             yield unit_fault(unit, "is not a unit that can take to trucks.")
@@ -33,7 +28,7 @@ def entrucks_when_it_may(state: SinaiState, event: ev.Acted) -> Reports:
             yield unit_fault(unit, "must give a whole Movement Phase to entrucking.")
         elif idle := state.idle(unit):
             yield unit_fault(unit, f"entrucked, but {idle[1]}.", state.by_the_map, idle[0])
-        elif riding + at >= (most := trucks_of(state, home)):
+        elif riding + at >= (most := special.trucks.get(home, 0) * available):
             what = f"entrucked, but {home} has {counted(most, 'truck marker')} here."
             yield unit_fault(unit, what, rule=state.scenario.cites.get("trucks", "15.4.1"))
 

@@ -148,12 +148,8 @@ def advances_into_the_emptied_hex(
 def _stayed_out(state: StandardCombatState, combat: Combat) -> list[Piece]:
     """The units that emptied a hex by an overrun, and still stand outside it."""
     fight = state.fights[combat.number]
-    if (
-        not combat.result
-        or fight.advanced
-        or fight.attacker.retreat
-        or state.board.at(fight.target)
-    ):
+    emptied = combat.result and not state.board.at(fight.target)
+    if not emptied or fight.advanced or fight.attacker.retreat:
         return []
     units = losses.survivors(state, fight.attacker)
     return [u for u in units if u.hex == combat.start[u.id] and u.id in combat.attackers]

@@ -7,7 +7,7 @@ from hexreplay_engine.problems import listed
 from hexreplay_engine.referee.findings import Fault, unit_fault
 from hexreplay_engine.referee.rule import PhaseEnded, Reports, Rules
 from hexreplay_engine.titles.standard_combat import odds
-from hexreplay_engine.titles.standard_combat.checks.movement import allowance_faults, pinned_faults
+from hexreplay_engine.titles.standard_combat.checks.movement import PINNED, allowance_faults
 from hexreplay_engine.titles.standard_combat.state import StandardCombatState
 from hexreplay_engine.titles.standard_combat.terms import (
     COMBAT,
@@ -81,7 +81,9 @@ def overruns_only_where_it_can(state: StandardCombatState, event: ev.CombatDecla
     dearest, basis = state.figure("Dearest hex that can be overrun")
     for unit in units:
         mover = state.mover(unit)
-        yield from pinned_faults(state, unit)
+        if unit.id in state.phase.engaged and not state.exploiting:
+            message = f"{unit.name} began the phase in an enemy zone, so it cannot overrun."
+            yield Fault(message, f"{unit.id} pinned", (PINNED,))
         yield from allowance_faults(state, unit, mover, state.with_overrun(unit.id))
         if state.costs.off_road(unit.hex, target, bool(mover.mech), unit.side) > dearest:
             message = f"{target} costs {unit.name} more than {dearest}, so it cannot be overrun."
@@ -119,13 +121,8 @@ def result_is_the_tables(state: StandardCombatState, event: ev.CombatResolved) -
     for fault in combat_checks.wrong_result(state, combat, event.result, meaning=read):
         if sums.unshifted is not None and sums.unshifted != sums.column:
             cell = state.charts[TABLE].cell(combat.roll or 0, sums.unshifted)
-            fits = (
-                combat.odds
-                and sums.attack is None
-                and cell
-                and read(cell.value) == read(event.result)
-            )
-            bases = fault.rests_on + (_BEFORE_SHIFTS,) * bool(fits)
+            fits = cell and read(cell.value) == read(event.result)
+            bases = fault.rests_on + (_BEFORE_SHIFTS,) * bool(fits and sums.attack is None)
             fault = fault._replace(rests_on=bases, rule="chart.shifts")
         yield fault
 

@@ -17,7 +17,7 @@ from hexreplay_engine.titles.standard_combat.units import ScsUnitProfile, missin
 
 rules = Rules()
 _NO_MINIMUM = Basis("there being no minimum move of one hex", Provenance.INFERRED)
-_PINNED = Basis("the series' rule for units that begin in an enemy zone", Provenance.INFERRED)
+PINNED = Basis("the series' rule for units that begin in an enemy zone", Provenance.INFERRED)
 _NO_ALLOWANCE = missing_value("factors", 'place Israeli 4-3-12 "More/A" waiting', "SCS.movement")
 
 
@@ -62,27 +62,6 @@ def keeps_to_its_allowance(state: StandardCombatState, event: ev.Moved) -> Repor
             yield from allowance_faults(state, move.unit, move.mover, move.after)
 
 
-def may_exploit(state: StandardCombatState, unit: Piece, mover: ScsUnitProfile) -> Reports:
-    """Report a unit that may not act in an Exploitation Phase."""
-    name = unit.name
-    if mover.exploits is None:
-        yield missing_value("exploit boxes", 'place Israeli "More/A" waiting; exploits yes')
-    elif not mover.exploits:
-        what = "acted in an Exploitation Phase, but it is not exploit-capable."
-        yield unit_fault(unit, what, (SERIES,))
-    if unit.id in state.phase.engaged:
-        message = f"{name} began the Exploitation Phase in an enemy zone, so it cannot exploit."
-        yield Fault(message, f"{unit.id} pinned", (_PINNED,))
-
-
-@rules.check("SCS.exploitation", on=(ev.Moved, ev.CombatDeclared))
-def only_the_capable_exploit(
-    state: StandardCombatState, event: ev.Moved | ev.CombatDeclared
-) -> Reports:
-    for unit, mover in exploiters(state, event):
-        yield from may_exploit(state, unit, mover)
-
-
 def exploiters(
     state: StandardCombatState, event: ev.Moved | ev.CombatDeclared
 ) -> list[tuple[Piece, ScsUnitProfile]]:
@@ -97,11 +76,21 @@ def exploiters(
     return [each for each in fresh if state.moving(each[0].side)]
 
 
-def pinned_faults(state: StandardCombatState, unit: Piece) -> Reports:
-    """Report an overrun by a unit that began the phase in an enemy zone."""
-    if unit.id in state.phase.engaged and not state.exploiting:
-        message = f"{unit.name} began the phase in an enemy zone, so it cannot overrun."
-        yield Fault(message, f"{unit.id} pinned", (_PINNED,))
+@rules.over(exploiters, "SCS.exploitation", (ev.Moved, ev.CombatDeclared))
+def only_the_capable_exploit(
+    state: StandardCombatState, unit: Piece, mover: ScsUnitProfile
+) -> Reports:
+    if mover.exploits is None:
+        yield missing_value("exploit boxes", 'place Israeli "More/A" waiting; exploits yes')
+    elif not mover.exploits:
+        yield unit_fault(
+            unit, "acted in an Exploitation Phase, but is not exploit-capable.", (SERIES,)
+        )
+    if unit.id in state.phase.engaged:
+        message = (
+            f"{unit.name} began the Exploitation Phase in an enemy zone, so it cannot exploit."
+        )
+        yield Fault(message, f"{unit.id} pinned", (PINNED,))
 
 
 def moves_in_its_own_phase(state: StandardCombatState, event: ev.Moved) -> Reports:

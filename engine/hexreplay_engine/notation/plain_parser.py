@@ -26,7 +26,7 @@ class PlainParser:
     ) -> None:
         """``is_name`` tells whether a word may be part of a unit's name."""
         self._parser, self._is_name, self._hexes = parser, is_name, grid.neighbours
-        self._steps = {"enter", "exit", *words.aftermath}
+        self._steps = {"enter", "exit", *words.aftermath, *words.moves}
         self._changes = {"eliminate", "reduce", "restore"}
         self._attacks, self._actions, self._outcomes = (
             words.attacks,

@@ -156,9 +156,8 @@ def infer(evidence: Evidence, given: Corrections, chosen_piles: tuple[str, ...])
     for attack in attacks:
         swapped = {(each.left, each.old) for each in swaps} & attack.effects.keys()
         attack.effects |= dict.fromkeys(swapped, "flip")
-    effects = {step for attack in attacks for step, _ in attack.effects}
     begun = {at: each[-1] for at, each in _by_step(evidence, given.turns).items()}
-    turns = infer_turns(evidence, sides, effects, given.turn_marker, begun)
+    turns = infer_turns(evidence, sides, attacks, given.turn_marker, begun)
     sources = points.score_sources(evidence, sides.sides)
     chosen = given.score_sources
     counting = points.chosen_sources(sources) if chosen is None else dict(chosen)

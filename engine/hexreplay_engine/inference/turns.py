@@ -3,11 +3,12 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from hexreplay_engine.inference import chat
+from hexreplay_engine.inference.attacks import Attack
 from hexreplay_engine.inference.corrections import TurnCorrection
 from hexreplay_engine.inference.evidence import Evidence, side_named, typed_line, words_in
 from hexreplay_engine.inference.sides import Sides
@@ -20,6 +21,7 @@ SAME_MOMENT = 12
 MOVES_OF_A_PHASE = 3
 """So many ordinary moves in a row show that it is a side's phase."""
 _TURN_WORDS = {"turn", "gt", "gameturn", "tour", "runde", "turno"}
+_FIGHTING = re.compile(r"(?i)combat|attack|assault|fire|bombard|barrage|artiller|naval|\bair\b")
 _TURN_PROPERTY = re.compile(r"(?:game|current)?[ _]?turn[ _]?(?:number|num|no)?", re.IGNORECASE)
 
 
@@ -195,11 +197,12 @@ def _split(phase: str, sides: tuple[str, ...], otherwise: str) -> tuple[str, str
 def infer_turns(
     evidence: Evidence,
     sides: Sides,
-    effects: Collection[int],
+    attacks: Sequence[Attack],
     marker: PieceId | None,
     corrections: Mapping[int, TurnCorrection],
 ) -> Turns:
-    """Return the turns and phases. ``effects`` are the steps that carry out attacks' results."""
+    """Return the turns and phases."""
+    effects = {step for attack in attacks for step, _ in attack.effects}
     tracked, tracked_phases = _tracked(evidence)
     chosen = bool(marker)
     if marker is None or (marker and marker not in evidence.pieces):
@@ -247,14 +250,46 @@ def infer_turns(
             max(n, first): _split(phase, sides.sides, "") for n, phase in tracked_phases.items()
         }
         changes = {} if any(side for side, _ in named.values()) else changes
-    turns, phases, now = {each.step: each.number for each in numbered}, {}, ev.PhaseBegan(0, "", "")
-    for number in sorted({*turns, *named, *changes}):
-        side, phase = ("", "") if number in turns else (now.side, now.phase)
-        if number in named:
-            side, phase = named[number]
-        elif (mover := changes.get(number, side)) != side:
-            side, phase = mover, phase if by_tracker else ""
-        if (begun := ev.PhaseBegan(turns.get(number, now.turn), side, phase)) != now:
-            phases[number] = now = begun
+    turns = {each.step: each.number for each in numbered}
+    runs = {} if by_tracker else _runs(movers, attacks)
+    phases = _phases(turns, named, changes, runs, by_tracker)
     phases = {number: each for number, each in phases.items() if number < len(evidence.steps)}
     return Turns(numbered, phases, "" if by_tracker or not advanced else marker)
+
+
+def _runs(movers: Mapping[int, str], attacks: Sequence[Attack]) -> dict[int, tuple[str, bool]]:
+    """Each step that begins several moves, or attacks, of one side: the side, and if it attacks."""
+    play = {step: (side, False) for step, side in movers.items()}
+    play |= {each.declared_at or each.step: (each.side, True) for each in attacks if each.side}
+    steps = sorted(play)
+    return {
+        step: play[step]
+        for at, step in enumerate(steps)
+        if [play[each] for each in steps[at : at + MOVES_OF_A_PHASE]].count(play[step])
+        == MOVES_OF_A_PHASE
+    }
+
+
+def _phases(
+    turns: Mapping[int, int],
+    named: Mapping[int, tuple[str, str]],
+    changes: Mapping[int, str],
+    runs: Mapping[int, tuple[str, bool]],
+    by_tracker: bool,
+) -> dict[int, ev.PhaseBegan]:
+    """Players announce only some phases, so a name lapses when the play no longer fits it."""
+    phases, now, guessed = {}, ev.PhaseBegan(0, "", ""), False
+    for number in sorted({*turns, *named, *changes, *runs}):
+        side, phase = ("", "") if number in turns else (now.side, now.phase)
+        actor, attacks = runs.get(number, ("", False))
+        if number in named:
+            (side, phase), guessed = named[number], False
+        elif (mover := changes.get(number, side)) != side:
+            side, phase, guessed = mover, phase if by_tracker else "", False
+        elif attacks and (actor != side or (phase and not _FIGHTING.search(phase))):
+            side, phase, guessed = actor, "Combat", True
+        elif actor and not attacks and guessed:
+            side, phase, guessed = actor, "", False
+        if (begun := ev.PhaseBegan(turns.get(number, now.turn), side, phase)) != now:
+            phases[number] = now = begun
+    return phases

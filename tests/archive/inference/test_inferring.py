@@ -36,6 +36,21 @@ def test_the_marker_begins_a_turn_and_the_chat_names_it(cli, archive, game):
     assert (archive.view(game).turn_title(2), cli.json("list")[0]["turn"]) == ("Turn 2, June 7", 2)
 
 
+def test_a_phase_that_was_announced_ends_when_the_other_side_attacks(cli, file):
+    fight = [say("1/16 vs I/916 at 3:1", "Ann"), pbem.roll(3, "Ann")]
+    marches = [drag("c", label) for label in ("0205", "0305", "0405")]
+    steps = [drag("a", "0303"), say("German movement phase", "Bob"), *fight * 3, *marches]
+    log = file(w.log_file(skirmish.START, steps), "a.vlog")
+    game = cli.store(log, "--module", file(skirmish.MODULE))
+    boards = [cli.json("show", game, "--step", step) for step in (2, 3, 8, 9)]
+    assert [(each["side"], each["phase"]) for each in boards] == [
+        ("Germans", "Movement"),
+        ("Allies", "Combat"),
+        ("Allies", "Combat"),
+        ("Allies", None),
+    ]
+
+
 def test_attacks_are_found_by_name_and_by_hex_and_a_supply_roll_is_none(cli, file):
     checked = cli.json("check", file(skirmish.LOG, "a.vlog"), "--module", file(skirmish.MODULE))
     fields = ("side", "attackers", "defenders", "odds", "roll", "result", "inferred", "source")

@@ -4,7 +4,7 @@ from itertools import count, islice
 from random import Random
 
 from hexreplay_engine.referee.rulebook import OrderWriter
-from hexreplay_engine.titles.sinai import command_control, updates
+from hexreplay_engine.titles.sinai import updates
 from hexreplay_engine.titles.sinai.checks.sequence import FREE_TO_ASK_AFTER, may_ask
 from hexreplay_engine.titles.sinai.machine.attacks import fight
 from hexreplay_engine.titles.sinai.machine.deployment import arrive, set_up
@@ -57,7 +57,7 @@ def _phase(player: SinaiPlayer, turn: int, side: str, phase: str) -> None:
         player.begin(turn, side, phase)
         fight(player, side)
     elif side == ARAB and (
-        (phase == COMMAND and command_control.applies(state))
+        (phase == COMMAND and 0 < state.special.command_from <= turn)
         or (phase == PARTICIPATION and updates.jordan_rolls(state))
     ):
         player.begin(turn, side, phase)

@@ -358,6 +358,8 @@ class LineClassifier:
         self._seen.add(text)
         self.items.append(LogItem(row, text, order))
         self._last_order = order
+        if type(order) is o.Placement:
+            self.lexicon.learn(order.designation)
         return True
 
     def _take(self, run: list[OrderLine], read: ParsedLine) -> None:

@@ -90,8 +90,8 @@ class MechanicsState(GameState):
 
     def _changed(self, unit: Piece, moved: bool) -> None:
         if positions := self._positions.get(unit.side):
-            if moved and not (unit.hex or unit.id in positions.places):
-                return  # From one box to another.
+            if not (unit.hex or unit.id in positions.places):
+                return  # It has stayed off the map.
             positions.update(unit, moved)
         self.known[unit.side], self.known[BOTH] = {}, {}
 

@@ -39,7 +39,7 @@ class PlainParser:
         self._orders: dict[str, o.Order] = {}
 
     def read(self, text: str) -> o.Order | None:
-        if len(text) > limits.ORDER.most or '"' in text:
+        if len(text) > limits.ORDER.most or ('"' in text and not text.startswith("place ")):
             return None
         if " " not in text:
             return self._move("move", text)
@@ -53,7 +53,7 @@ class PlainParser:
                 return self._heading(text)
             if verb.removesuffix(";") in self._actions:
                 return self._action(text)
-            if _ROLL.fullmatch(text.partition("; ")[0]):
+            if verb == "place" or (verb == "roll" and _ROLL.fullmatch(text.partition("; ")[0])):
                 return self._parsed(text)
             if " vs " in text:
                 named = verb in self._attacks

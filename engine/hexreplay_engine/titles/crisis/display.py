@@ -112,13 +112,19 @@ def _of_side(state: CrisisState, side: str) -> dict[tuple[str, str], int | str]:
 def tracks(state: CrisisState) -> dict[tuple[str, str], int | str]:
     """Return the date, stocks and tracks that are shown beside the score."""
     war, boxes = state.war, [(track.down, track.boxes) for track in state.defences.values()]
-    losses = (*war.ground_losses.values(), *war.air_losses.values())
     date = (state.board.turn, state.calendar.opening, len(state.earned_points), war.ceasefire)
-    found = state.reusing("war", date, lambda: _of_the_war(state))
-    for side, planes in state.aircraft.items():
-        inputs = (boxes, losses, war.met, dict(war.stocks), planes.copy())
-        found = found | state.reusing((side, "tracks"), inputs, partial(_of_side, state, side))
-    return found
+    # The losses are shown only with the conditions that are met, and each of them earns points.
+    stocks = (boxes, dict(war.stocks), war.met, war.met and len(state.earned_points))
+    planes = {side: [*each.values()] for side, each in state.aircraft.items()}
+
+    def gather() -> dict[tuple[str, str], int | str]:
+        found = state.reusing("war", date, lambda: _of_the_war(state)).copy()
+        for side in SIDES:
+            inputs = (stocks, planes[side])
+            found |= state.reusing((side, "tracks"), inputs, partial(_of_side, state, side))
+        return found
+
+    return state.reusing("tracks", (date, stocks, planes), gather)
 
 
 def _of_the_war(state: CrisisState) -> dict[tuple[str, str], int | str]:

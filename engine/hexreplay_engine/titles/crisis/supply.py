@@ -103,11 +103,11 @@ def source_of(state: CrisisState, unit: Piece) -> SupplySource | None:
 def _served(state: CrisisState, side: str, source: SupplySource, wanted: HexSet) -> HexSet:
     """Return those of some hexes that can trace to a source."""
     traced, bit, found = lines(state, side), state.sets.bit, 0
-    if source == _ON_A_ROAD:
+    if source is _ON_A_ROAD:
         return wanted & traced.roads
-    if source == _BY_ROAD:
+    if source is _BY_ROAD:
         return wanted & traced.serves(traced.roads, _ISRAELI_REACH if side == ISRAELI else None)
-    if source == _BY_DIVISION:
+    if source is _BY_DIVISION:
         for hq in command.headquarters(state, side, "division HQ"):
             radius = state.profile(hq).radius
             if (wanted ^ (wanted & found)) & state.sets.disc(hq.hex, 1 if radius == 0 else radius):
@@ -146,7 +146,7 @@ def cut_off(state: CrisisState, side: str) -> list[Piece]:
 def _cut_off(state: CrisisState, side: str) -> list[Piece]:
     suspects = state.occupied(side, terms.UNSUPPLIED)
     for role, hexes in list(state.positions(side).hexes.items()):
-        if isinstance(role, SupplySource):
+        if hexes and type(role) is SupplySource:
             suspects |= hexes ^ _served(state, side, role, hexes)
     units = (u for u in state.on_map(side) if state.sets.bit[u.hex] & suspects) if suspects else ()
     return [unit for unit in units if not supplied(state, unit).holds]

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from hexreplay_engine.model.provenance import Basis
 from hexreplay_engine.referee.findings import MissingData
-from hexreplay_engine.titledata.charts import Chart
+from hexreplay_engine.titledata.charts import Cell, Chart
 from hexreplay_engine.titles.crisis import action_specs
 
 _T = TypeVar("_T")
@@ -62,10 +62,14 @@ def heading_for(headings: tuple[str, ...], value: int | str) -> str:
 def look_up(chart: Chart, row: int | str, column: int | str) -> TableResult | None:
     """Return a cell by its row and column; None if it is missing."""
     across, down = heading_for(chart.rows, row), heading_for(chart.columns, column)
-    if not (down and (cell := chart.cell(across, chart.columns.index(down)))):
-        return None
-    why = f"In the {chart.name}, row {across} of column {down}"
-    return TableResult(cell.value, (Basis(f"the {chart.name}", cell.provenance),), why)
+    cell = down and chart.cell(across, chart.columns.index(down))
+    return _result(chart.name, across, down, cell) if cell else None
+
+
+@lru_cache(maxsize=4096)
+def _result(chart: str, row: str, column: str, cell: Cell) -> TableResult:
+    why = f"In the {chart}, row {row} of column {column}"
+    return TableResult(cell.value, (Basis(f"the {chart}", cell.provenance),), why)
 
 
 def read(chart: Chart, row: int | str, column: int | str, *bases: Basis) -> TableResult:

@@ -84,7 +84,7 @@ def is_removed_at_the_end(state: SinaiState, unit: Piece) -> bool:
 def holdings(state: SinaiState) -> tuple[list[Piece], dict[str, HexSet]]:
     """Return the units that are out of communication, and the hexes that each side has captured."""
     isolated = out_of_communication(state)
-    held = _held(state, state.sets.held_by(isolated))
+    held = _held(state, state.sets.held_by(isolated) if isolated else 0)
     captured = {
         ISRAELI: _captured(state, ISRAELI, held[ISRAELI]),
         ARAB: _captured(state, ARAB, held[ARAB]),

@@ -16,7 +16,7 @@ _ROLL = re.compile(r"roll \d(?:\+\d)?")
 
 
 class PlainParser:
-    """Reads a move, attack, action, loss or heading that is spelt just as hexreplay writes it.
+    """Reads a move, placement, attack, action, loss or heading, spelt as hexreplay writes it.
 
     Whatever it reads, it reads as ``Parser`` would.
     """

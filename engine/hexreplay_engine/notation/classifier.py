@@ -273,7 +273,7 @@ class LineClassifier:
             return False
         # Orders have room for a few words that the normalizer drops, as in “finally I rolled one”.
         most = 3 if re.search(r"(?i)\d|roll|threw|\b(?:die|dice|dr|turn|gt)\b", head) else 1
-        strangers = self.detector.strangers(head)
+        strangers = [word for word in self.detector.strangers(head) if not self.words.result(word)]
         if most == 1 and strangers and not self.tagger.may_hold_order(head):
             return len(strangers) > 1 or not self.may_hold_heading(head)
         return len(strangers) > most

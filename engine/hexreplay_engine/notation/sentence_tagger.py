@@ -107,7 +107,9 @@ class WordTagger:
 
     def may_hold_order(self, text: str) -> bool:
         """Return whether a line has a number, a unit, or a verb that needs neither."""
-        if re.search(r"(?i)\d|roll|advanc|follow|pursu|elim|destroy|dead|dic?e|kill|remov", text):
+        if re.search(
+            r"(?i)\d|\bvs\b|roll|advanc|follow|pursu|elim|destroy|dead|dic?e|kill|remov", text
+        ):
             return True
         return any(map(self._is_name, re.findall(r"[a-z]{3,}", text.lower())))
 

@@ -37,17 +37,17 @@ def test_the_marker_begins_a_turn_and_the_chat_names_it(cli, archive, game):
 
 
 def test_a_phase_that_was_announced_ends_when_the_other_side_attacks(cli, file):
-    fight = [say("1/16 vs I/916 at 3:1", "Ann"), pbem.roll(3, "Ann")]
-    marches = [drag("c", label) for label in ("0205", "0305", "0405")]
-    steps = [drag("a", "0303"), say("German movement phase", "Bob"), *fight * 3, *marches]
+    fight = [say("I/916 vs 1/16 at 3:1", "Bob"), pbem.roll(3, "Bob")]
+    marches = [drag("y", label) for label in ("0705", "0605", "0505", "0405")]
+    steps = [drag("a", "0303"), say("Allied movement phase", "Ann"), *fight * 3, *marches]
     log = file(w.log_file(skirmish.START, steps), "a.vlog")
     game = cli.store(log, "--module", file(skirmish.MODULE))
-    boards = [cli.json("show", game, "--step", step) for step in (2, 3, 8, 9)]
+    boards = [cli.json("show", game, "--step", step) for step in (2, 3, 8, 12)]
     assert [(each["side"], each["phase"]) for each in boards] == [
-        ("Germans", "Movement"),
-        ("Allies", "Combat"),
-        ("Allies", "Combat"),
-        ("Allies", None),
+        ("Allies", "Movement"),
+        ("Germans", "Combat"),
+        ("Germans", "Combat"),
+        ("Germans", None),
     ]
 
 

@@ -134,6 +134,8 @@ def _page(name: str, _script_root: str) -> Page:
     # What scrolls sideways on a phone must be in reach of the keyboard too.
     html = html.replace("<pre>", '<pre tabindex="0">').replace("</table>", "</table></div>")
     html = html.replace("<table>", '<div class="scroller" tabindex="0"><table>')
+    # A browser would break a line between an option's two hyphens.
+    html = re.sub(r"(?<=[ >])\[?--[a-z][a-z-]*", r"<span>\g<0></span>", html)
     return Page(title, Markup(html), sections, links)
 
 

@@ -36,6 +36,21 @@ def test_the_marker_begins_a_turn_and_the_chat_names_it(cli, archive, game):
     assert (archive.view(game).turn_title(2), cli.json("list")[0]["turn"]) == ("Turn 2, June 7", 2)
 
 
+def test_a_phase_that_was_announced_ends_when_the_other_side_attacks(cli, file):
+    fight = [say("I/916 vs 1/16 at 3:1", "Bob"), pbem.roll(3, "Bob")]
+    marches = [drag("y", label) for label in ("0705", "0605", "0505", "0405")]
+    steps = [drag("a", "0303"), say("Allied movement phase", "Ann"), *fight * 3, *marches]
+    log = file(w.log_file(skirmish.START, steps), "a.vlog")
+    game = cli.store(log, "--module", file(skirmish.MODULE))
+    boards = [cli.json("show", game, "--step", step) for step in (2, 3, 8, 12)]
+    assert [(each["side"], each["phase"]) for each in boards] == [
+        ("Allies", "Movement"),
+        ("Germans", "Combat"),
+        ("Germans", "Combat"),
+        ("Germans", None),
+    ]
+
+
 def test_attacks_are_found_by_name_and_by_hex_and_a_supply_roll_is_none(cli, file):
     checked = cli.json("check", file(skirmish.LOG, "a.vlog"), "--module", file(skirmish.MODULE))
     fields = ("side", "attackers", "defenders", "odds", "roll", "result", "inferred", "source")

@@ -10,5 +10,5 @@ def tune_gc() -> None:
     A game is a million small objects with no cycles. By default they are walked again and again as
     they are made, which takes a quarter of an import's time.
     """
-    gc.set_threshold(100_000, 10, 10)
+    gc.set_threshold(1_000_000, 10, 10)
     atexit.register(gc.freeze)  # Nor need they be walked once more on the way out.

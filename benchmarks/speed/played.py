@@ -1,6 +1,5 @@
 """A game that people played: importing it, drawing it and opening its pages."""
 
-import json
 import shutil
 import statistics
 import subprocess
@@ -35,25 +34,21 @@ board.resize(({WIDTH}, {WIDTH} * board.height // board.width), Image.LANCZOS).sa
 """
 
 
-def _imported(place: Path) -> tuple[str, float, float]:
-    words = ["import", str(NORMANDY / "logs"), "--module", str(MODULE), "--json"]
-    done, taken, peak = peak_of([*Hexreplay(place).command, *words])
-    (game,) = json.loads(done.stdout)["games"]
-    return game["id"], taken, peak
+IMPORT = ["import", str(NORMANDY / "logs"), "--module", str(MODULE)]
 
 
 def _importing() -> Iterator[Figure]:
-    peaks, unmask = [], [sys.executable, "-c", UNMASK, *map(str, (NORMANDY / "logs").iterdir())]
+    unmask = [sys.executable, "-c", UNMASK, *map(str, (NORMANDY / "logs").iterdir())]
 
     def ours() -> float:
         with scratch() as place:
-            _, taken, peak = _imported(place)
-        peaks.append(peak)
-        return taken
+            return seconds(lambda: Hexreplay(place).run(*IMPORT))
 
-    taken = medians(5, ours, lambda: seconds(lambda: subprocess.run(unmask, check=True)))
+    taken = medians(9, ours, lambda: seconds(lambda: subprocess.run(unmask, check=True)))
     yield Figure("Import Normandy, against unzipping and unmasking", *taken, "s", at_most=20)
-    yield Figure("Its peak memory, against the limit", max(peaks), 500, "MB", at_most=1)
+    with scratch() as place:
+        peak = peak_of([*Hexreplay(place).command, *IMPORT])[2]
+    yield Figure("Its peak memory, against the limit", peak, 500, "MB", at_most=1)
 
 
 def _drawing(place: Path, game: str) -> Figure:
@@ -88,7 +83,7 @@ def _step(browser: Browser, address: str) -> float:
 def measure() -> Iterator[Figure]:
     yield from _importing()
     with scratch() as place:
-        game = _imported(place)[0]
+        game = Hexreplay(place).json(*IMPORT)["games"][0]["id"]
         yield _drawing(place, game)
         sample = Hexreplay(place).json("import", SAMPLE)["games"][0]["id"]
         with Hexreplay(place).serving() as site, chromium() as browser:

@@ -107,9 +107,11 @@ def measure() -> Iterator[Figure]:
         )
         played = [each.json("import", NORMANDY / "logs", "--module", MODULE) for each in both]
         paths = [
-            f"/games/{each['games'][0]['id']}/{name}.json?near=0"
+            f"/games/{each['games'][0]['id']}/{name}.json"
             for each, name in zip(played, ("frames", "film"), strict=True)
         ]
         times, sizes = zip(*map(partial(_page, times=2), both, paths), strict=True)
-    yield Figure("Normandy's replay data, warm, against the first release", *times, "s", THIRD)
-    yield Figure("Its bytes", *sizes, "kB", THIRD)
+    yield Figure(
+        "All of Normandy's replay data, warm, against the first release", *times, "s", THIRD
+    )
+    yield Figure("Its bytes, of which the replay fetches only 500 steps at a time", *sizes, "kB")

@@ -76,9 +76,8 @@ def import_(
     **options: Any,
 ) -> None:
     """Store games from typed logs, mail, tables or VASSAL logs. A repeat adds nothing."""
-    from hexreplay.ingest.continuing import NEW_GAME
-    from hexreplay.ingest.documents import ImportOptions
     from hexreplay.ingest.importing import import_logs
+    from hexreplay.ingest.options import NEW_GAME, ImportOptions
     from hexreplay.ingest.outcome import ImportOutcome
 
     if new and into:
@@ -122,8 +121,8 @@ def check(
     files: Sequence[str], modules: Sequence[str], strict: bool, as_json: bool, **options: Any
 ) -> None:
     """Read and referee one game, storing nothing."""
-    from hexreplay.ingest.documents import ImportOptions
     from hexreplay.ingest.importing import check_logs
+    from hexreplay.ingest.options import ImportOptions
     from hexreplay.schemas import games
     from hexreplay.schemas.results import CheckResult
 

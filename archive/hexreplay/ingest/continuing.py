@@ -15,8 +15,6 @@ from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.notation.log_text import LogSection, LogText
 from hexreplay_engine.notation.reader import ReadResult
 
-NEW_GAME = "new"
-"""In place of a game to add to: the log continues none."""
 _MOST_CANDIDATES = 50
 
 

@@ -3,12 +3,12 @@
 import hashlib
 from contextlib import ExitStack
 from io import BytesIO
-from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from hexreplay.ingest.mail import pasted
 from hexreplay.ingest.mail_games import read_mail_games
+from hexreplay.ingest.options import ImportOptions
 from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay.ingest.tables import chat_window, reader
 from hexreplay.ingest.tables.sheets import Row, Worksheet, sheets_of
@@ -18,14 +18,6 @@ from hexreplay.text import read_text
 from hexreplay_engine.notation.log_text import section_of
 from hexreplay_engine.problems import Problem, UnreadableError
 from hexreplay_engine.titledata.library import Library
-
-
-class ImportOptions(NamedTuple):
-    """What the user has said about an import, apart from its files."""
-
-    title: str = ""
-    scenario: str = ""
-    partial: bool = False
 
 
 def documents_in(

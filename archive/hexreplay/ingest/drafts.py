@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from hexreplay.archive import Archive
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.ingest import documents, typed_logs
-from hexreplay.ingest.continuing import NEW_GAME
+from hexreplay.ingest.options import NEW_GAME
 from hexreplay.ingest.outcome import ImportOutcome, store_with_retry
 from hexreplay.store import grants, streams
 from hexreplay.store.drafts import DraftFolder, ImportDraft, SourceDocument

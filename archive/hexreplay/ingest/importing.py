@@ -1,4 +1,7 @@
-"""Brings logs into an archive, or just reads them."""
+"""Brings logs into an archive, or just reads them.
+
+The readers of text, mail and tables are imported late, since VASSAL logs need none of them.
+"""
 
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -6,10 +9,8 @@ from functools import partial
 
 from hexreplay import resources
 from hexreplay.archive import Archive
-from hexreplay.ingest import drafts, typed_logs
 from hexreplay.ingest.bundles import importer as bundles
-from hexreplay.ingest.continuing import NEW_GAME
-from hexreplay.ingest.documents import ImportOptions, documents_in
+from hexreplay.ingest.options import NEW_GAME, ImportOptions
 from hexreplay.ingest.outcome import ImportOutcome, store_with_retry
 from hexreplay.ingest.unpacking import UnpackedFiles, Upload, unpack
 from hexreplay.ingest.vassal import importer
@@ -17,7 +18,6 @@ from hexreplay.ingest.vassal.joining import join_logs
 from hexreplay.ingest.vassal.main_line import header_of
 from hexreplay.progress import Progress, no_progress
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.render.replay.frame_pages import fill_projections
 from hexreplay.store import grants
 from hexreplay.store.drafts import SourceDocument
 from hexreplay.vassal.module import Module
@@ -96,7 +96,12 @@ def import_logs(
             store_with_retry(partial(bundles.import_bundle, archive, upload), outcome)
     with ExitStack() as stack:
         files, opened = _sorted(logs, modules, stack, outcome, bool(into))
-        documents = documents_in(files, archive.library, stack, options, outcome, bool(into))
+        documents = []
+        if files.typed or files.mail or files.tables:
+            from hexreplay.ingest import drafts, typed_logs
+            from hexreplay.ingest.documents import documents_in
+
+            documents = documents_in(files, archive.library, stack, options, outcome, bool(into))
         if into and archive.stored(into).game.header.vassal is None:
             outcome.problems += [Problem(log.name, None, _MIXED) for log in files.vassal]
             outcome.problems += _one_thread(documents, "adding to a game")
@@ -133,6 +138,8 @@ def import_logs(
             given = (opened[0], files.modules[0].name)
             store_with_retry(partial(importer.attach_module, archive, into, *given), outcome)
     for game in (each for each in outcome.games if each.added and each.id not in outcome.logs):
+        from hexreplay.render.replay.frame_pages import fill_projections
+
         fill_projections(archive.view(game.id))
     return outcome
 
@@ -146,6 +153,9 @@ def check_logs(
     options: ImportOptions = _NO_OPTIONS,
 ) -> tuple[InterpretedLine | None, list[Problem]]:
     """Read the parts of one game, storing nothing. A typed game ends before its first problem."""
+    from hexreplay.ingest import typed_logs
+    from hexreplay.ingest.documents import documents_in
+
     outcome, library = ImportOutcome(), library or resources.shipped_library()
     logs, bundled = _without_bundles(logs)
     outcome.problems += [Problem(upload.name, None, _WHOLE) for upload in bundled]

@@ -12,6 +12,7 @@ from hexreplay.editing import corrections
 from hexreplay.editing.appendix import importer as appendix
 from hexreplay.ingest import continuing, mail_updates
 from hexreplay.ingest.documents import digest
+from hexreplay.ingest.options import NEW_GAME
 from hexreplay.ingest.outcome import ImportedGame, ImportOutcome
 from hexreplay.store import games, records, sources
 from hexreplay.store.drafts import SourceDocument
@@ -120,7 +121,7 @@ def plan(archive: Archive, document: SourceDocument, into: str | None) -> Import
 
 def _plan(archive: Archive, document: SourceDocument, into: str | None) -> ImportPlan:
     messages = [section for section in document.manuscript if section.message]
-    apart = into == continuing.NEW_GAME
+    apart = into == NEW_GAME
     if not apart and (
         known := into or archive.first_editable(sources.games_of_messages(archive.log, messages))
     ):

@@ -15,9 +15,9 @@ from hexreplay.archive import Archive
 from hexreplay.editing.packs import begin_from_module
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.ingest import drafts
-from hexreplay.ingest.documents import ImportOptions
 from hexreplay.ingest.draft_preview import DraftPreview
 from hexreplay.ingest.importing import import_logs
+from hexreplay.ingest.options import ImportOptions
 from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.packs import module_boards, pictures

@@ -108,9 +108,13 @@ class SqliteDatabase:
         if self.read_only:
             raise disk_full_error(self.path)
         assert isinstance(self.writer.recorder, SQLiteAggregateRecorder)
+        datastore = self.writer.recorder.datastore
         with write_lock(self.path):
+            # A trigger gives each row a journal of its own, which would be written to a file.
+            with datastore.get_connection(commit=True) as connection:
+                connection.cursor().execute("PRAGMA temp_store = MEMORY")
             # The application's own recorder goes row by row, to learn each one's position.
-            SQLiteAggregateRecorder(self.writer.recorder.datastore).insert_events(events)
+            SQLiteAggregateRecorder(datastore).insert_events(events)
 
     def explain(self, error: Exception) -> ArchiveError:
         if is_disk_error(error):

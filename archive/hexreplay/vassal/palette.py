@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 
 from hexreplay.vassal import traits
 from hexreplay.vassal.grids import element_class
-from hexreplay.vassal.sequence_encoding import parse_add_command, split_traits
+from hexreplay.vassal.sequence_encoding import parse_piece_command, split_traits
 from hexreplay_engine.model.pieces import Piece
 from hexreplay_engine.problems import UnreadableError
 
@@ -65,7 +65,7 @@ class Palette:
         self._features: list[set[str]] = []
         for element, slot in _slots(module, (), ()):
             try:
-                types = tuple(split_traits(parse_add_command(element.text or "")[1]))
+                types = tuple(split_traits(parse_piece_command(element.text or "")[1]))
             except UnreadableError:
                 continue
             prototypes = (each.split(";")[1] for each in types if each.startswith("prototype;"))

@@ -13,7 +13,12 @@ from functools import lru_cache
 
 from hexreplay.text import without_addresses
 from hexreplay.vassal.build_file import remove_trait_owner
-from hexreplay.vassal.sequence_encoding import parse_add_command, split, split_fields, split_traits
+from hexreplay.vassal.sequence_encoding import (
+    parse_piece_command,
+    split,
+    split_fields,
+    split_traits,
+)
 from hexreplay_engine import limits
 
 OWNED_TRAITS = ("obs;", "hide;", "restrict;")
@@ -200,14 +205,14 @@ def _mentioned(commands: Iterable[str]) -> Iterable[str]:
     owned: dict[str, _Owned] = {}
     for command in commands:
         if command.startswith("+/"):
-            piece, types, state = parse_add_command(command)
+            piece, types, state = parse_piece_command(command)
             if traits := _owned(types):
                 owned[piece] = traits
                 yield from _owners(traits, state)
         elif command.startswith("M/"):
-            yield split_fields(command[2:], "/", 10)[9]
+            yield parse_piece_command(command)[9]
         elif command.startswith("D/") and owned:
-            piece, *states = split_fields(command[2:], "/", 3)
+            piece, *states = parse_piece_command(command)
             for state in states if piece in owned else ():
                 yield from _owners(owned[piece], state)
         elif command.startswith("UNMASK\t"):

@@ -7,6 +7,7 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import IO
 
 from PIL import Image
@@ -51,7 +52,10 @@ class Pictures:
 
     def __iter__(self) -> Iterator[Picture]:
         """Yield the pictures by name, leaving out whatever else lies among them."""
-        return filter(None, map(self._named, sorted(self._entries)))
+        found = filter(
+            None, map(self._named, self._entries)
+        )  # The zip's order is quickest to read.
+        return iter(sorted(found, key=attrgetter("name")))
 
     def find(self, name: str) -> Picture | None:
         name = name.removeprefix(f"/{IMAGES}")

@@ -9,7 +9,12 @@ from msgspec import Struct, field
 from hexreplay.vassal.faces import own_face
 from hexreplay.vassal.maps import Map
 from hexreplay.vassal.passwords import scrub_trait_definition
-from hexreplay.vassal.sequence_encoding import parse_add_command, split, split_fields, split_traits
+from hexreplay.vassal.sequence_encoding import (
+    parse_piece_command,
+    split,
+    split_fields,
+    split_traits,
+)
 from hexreplay_engine import limits
 from hexreplay_engine.model.events import Deck
 from hexreplay_engine.model.pieces import Point
@@ -105,19 +110,16 @@ class PieceTable:
 
     def run(self, command: str) -> None:
         """Apply a command that adds, removes, changes or moves a piece."""
-        if command[0] == "+":
-            self._add(*parse_add_command(command))
-            return
-        rest = command[2:]
         match command[0]:
+            case "+":
+                self._add(*parse_piece_command(command))
             case "-":
-                self._remove(rest)
+                self._remove(command[2:])
             case "D":
-                self._change(*split_fields(rest, "/", 3))
+                self._change(*parse_piece_command(command))
             case _:
-                name, map_name, x, y, under, *_, player = split_fields(rest, "/", 10)
-                self.mover = player
-                self._move(name, _point(map_name, x, y), under, player)
+                name, map_name, x, y, under, *_, self.mover = parse_piece_command(command)
+                self._move(name, _point(map_name, x, y), under, self.mover)
 
     def _touch(self, *pieces: str) -> None:
         for piece in pieces:
@@ -170,7 +172,7 @@ class PieceTable:
             for piece in [p for p in container.members if p in before and p not in listed]:
                 self._take_out(piece)
         self._place(container, at)
-        self._put_in([name for name in listed if name in self.tokens], container, above="")
+        self._put_in([*filter(self.tokens.__contains__, listed)], container, above="")
 
     def _remove(self, name: str) -> None:
         if name in self.tokens:

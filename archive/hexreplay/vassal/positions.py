@@ -89,9 +89,20 @@ def _counted(keys: Iterable[int]) -> frozenset[int]:
     return frozenset([*counts, *more])
 
 
+class _PieceTable(dict[PieceId, Piece]):
+    """Makes a piece only when it first changes, which most of a log's never do."""
+
+    def __init__(self) -> None:
+        self.placed: dict[PieceId, ev.Placed] = {}
+
+    def __missing__(self, name: PieceId) -> Piece:
+        event = self.placed[name]
+        return Piece(event.counter, event.place, states=event.states)
+
+
 def positions_of(steps: Sequence[ev.Step]) -> Positions:
     """Fingerprint a log's positions. The order of a stack is no part of one."""
-    pieces: dict[PieceId, Piece] = {}
+    pieces = _PieceTable()
     current: dict[PieceId, int] = {}
     maps: dict[str, int] = {}
     names: set[str] = set()
@@ -104,8 +115,10 @@ def positions_of(steps: Sequence[ev.Step]) -> Positions:
             elif type(event) is ev.Placed:
                 name = event.counter.id
                 names.update((name, persistent_id(name, event.states)))
-                piece = pieces[name] = Piece(event.counter, event.place, states=event.states)
-                total += (key := piece_key(piece)) - current.get(name, 0)
+                pieces.pop(name, None)
+                pieces.placed[name] = event
+                key = _key(event.counter.traits, event.states, event.place, "")
+                total += key - current.get(name, 0)
                 current[name] = key
             elif type(event) is ev.MapLaid:
                 maps[event.map] = digest(repr((event.map, event.panels))) if event.panels else 0

@@ -48,9 +48,13 @@ def split_fields(text: str, delimiter: str, count: int) -> list[str]:
 
 
 @lru_cache(maxsize=2 * limits.PIECES.most)
-def parse_add_command(command: str) -> list[str]:
-    """Return the id, type and state of a ``+/`` command. A game's logs repeat most of them."""
-    return split_fields(command[2:], "/", 3)
+def parse_piece_command(command: str) -> list[str]:
+    """Return the fields of a command about a piece. A game's logs repeat most of them.
+
+    They are the id, type and state for ``+/``; the id, and new and old state for ``D/``; and for
+    ``M/`` the id, new place, piece beneath, the same of the old place, and the player.
+    """
+    return split_fields(command[2:], "/", 10 if command[0] == "M" else 3)
 
 
 def flatten_commands(*texts: str) -> list[str]:

@@ -10,7 +10,6 @@ from hexreplay.publishing.formats import ExportOptions, check_export
 from hexreplay.publishing.text_formats import export_log
 from hexreplay.render.overlays import NAMES, draw_overlay
 from hexreplay.render.replay import frame_pages
-from hexreplay.render.replay.frames import build_frames
 from hexreplay.render.user_drawings import COLOURS
 from hexreplay.schemas import games
 from hexreplay.schemas.tables import tabulate
@@ -42,8 +41,6 @@ def frames(game: str) -> Response:
     near = whole_number("near")
     view = game_view(game).seen_by(request.args.get("seen_by", ""))
     about = (view, surface_of(view), None if "bare" in request.args else archive().notebook(game))
-    if near is None:
-        return json_response(build_frames(*about))
     return json_response(frame_pages.frame_page_at(*about, near, request.script_root))
 
 

@@ -10,9 +10,8 @@ from flask.typing import ResponseReturnValue
 from hexreplay.auth import sharing
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.ingest import drafts
-from hexreplay.ingest.continuing import NEW_GAME
-from hexreplay.ingest.documents import ImportOptions
 from hexreplay.ingest.draft_preview import name_of
+from hexreplay.ingest.options import NEW_GAME, ImportOptions
 from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay.ingest.unpacking import Upload, is_hidden
 from hexreplay.jobs.queue import Job

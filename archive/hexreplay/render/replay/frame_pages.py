@@ -19,14 +19,18 @@ PAGE_STEPS = 500
 
 
 def frame_page_at(
-    view: InterpretedLine, surface: Surface, notebook: Notebook | None, step: int, root: str = ""
+    view: InterpretedLine,
+    surface: Surface,
+    notebook: Notebook | None,
+    step: int | None,
+    root: str = "",
 ) -> dict[str, Any]:
-    """Return the page of frames that holds a step. ``root`` is where the site's pictures are.
+    """Return the page of frames that holds a step or, with no step, every frame.
 
     Each page begins with the last step of the one before. With a notebook it also has what is
-    the same for every page: the notes, and the outline.
+    the same for every page: the notes, and the outline. ``root`` is where the site's pictures are.
     """
-    step, whole = min(step, view.last), view.last <= SENT_WHOLE
+    step, whole = min(step or 0, view.last), step is None or view.last <= SENT_WHOLE
     first = 0 if whole else max(step - 1, 0) // PAGE_STEPS * PAGE_STEPS
     last = view.last if whole else min(first + PAGE_STEPS, view.last)
 
@@ -37,7 +41,7 @@ def frame_page_at(
     # Frames also name the lines that fork from theirs.
     tree = [(replace(each, steps=()), each.last_step) for each in view.game.lines.values()]
     inputs = (last, root, surface.label, surface.shows_scan, view.game.main, tree)
-    stored = view.stored(f"frames {first}", encode, inputs)
+    stored = view.stored(f"frames {'all' if whole else first}", encode, inputs)
     page: dict[str, Any] = {name: Raw(value) for name, value in stored.items()}
     page["annotations"] = annotations_json(view, surface, notebook, range(view.last + 1))
     if not whole:

@@ -39,6 +39,7 @@ COMMANDS = (
     "backup {new}",
     "rebuild",
 )
+ONLY_TYPED = ("--format log",)
 ONLY_VASSAL = ("logs", "settings", "vsav", "vlog", "understood", "steps")
 PAGES = (
     "/",
@@ -135,7 +136,7 @@ class _Subject:
         shutil.copytree(self._imported, self.hexreplay.folder)
 
     def _applies(self, work: str) -> bool:
-        return self.is_vassal or not any(word in work for word in ONLY_VASSAL)
+        return not any(word in work for word in (ONLY_TYPED if self.is_vassal else ONLY_VASSAL))
 
     def command(self, words: str) -> tuple[float, ...]:
         def run() -> float:

@@ -12,6 +12,7 @@ from hexreplay_engine.problems import counted
 from hexreplay_engine.referee.score import Points, Standing, VictoryLevel, VictoryLevels, graded
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.crisis import supply, tables, terms, zones
+from hexreplay_engine.titles.crisis.calendar import whose_turn
 from hexreplay_engine.titles.crisis.state import CrisisState
 from hexreplay_engine.titles.crisis.terms import EGYPTIAN, HOLDING, ISRAELI, SIDES
 from hexreplay_engine.titles.crisis.units import NO_SIZE
@@ -68,14 +69,29 @@ def lacks_a_size(state: CrisisState, unit: Piece) -> bool:
     return not state.profile(unit).size and unit.type not in NO_SIZE
 
 
-def count_unsupplied(state: CrisisState, side: str) -> None:
-    """Score the enemy's units that are out of supply, as a side's player-turn ends."""
+def unsupplied_points(state: CrisisState, side: str) -> Iterator[Points]:
+    """Yield what a side scores, as its player-turn ends, for enemies that are out of supply."""
     enemy = state.enemy(side)
     for unit in supply.cut_off(state, enemy):
         profile, guessed = state.profile(unit), lacks_a_size(state, unit)
         if guessed or (profile.brigade if enemy == EGYPTIAN else profile.size == "battalion"):
             unsure = guessed or bool(doubtful(supply.supplied(state, unit).rests_on))
-            state.award(side, 5, rule_for(side), f"{unit.name} is out of supply", unsure)
+            yield Points(side, 5, rule_for(side), f"{unit.name} is out of supply", None, unsure)
+
+
+def count_unsupplied(state: CrisisState, side: str) -> None:
+    state.earned_points += (
+        each._replace(step=state.step) for each in unsupplied_points(state, side)
+    )
+
+
+def _due_for_supply(state: CrisisState) -> list[Points]:
+    """What the player-turn will score as it ends. No later heading ends a game's last one."""
+    board = state.board
+    is_ending = board.phase == terms.END or board.turn == state.scenario.turns
+    if not (board.side and is_ending):
+        return []
+    return list(unsupplied_points(state, whose_turn(board.side, board.phase)))
 
 
 def objectives(state: CrisisState) -> list[Objective]:
@@ -191,4 +207,5 @@ def standing(state: CrisisState) -> Standing:
         band = scale.verdict(totals) if scale.rule == "19.0" else ""
         return f"{winner} Decisive Victory" if winner else band
 
-    return state.standing_with((pending, winner), lambda: (each for _, each in pending), verdict)
+    due = [*(each for _, each in pending), *_due_for_supply(state)]
+    return state.standing_with((due, winner), lambda: due, verdict)

@@ -168,6 +168,8 @@ def test_units_that_are_out_of_supply_as_the_enemys_turn_ends(unit, phasing, poi
     other = "Egyptian" if phasing == "Israeli" else "Israeli"
     turn = f"out of supply 1010\nTurn 1 {phasing} End\nTurn 1 {other} Movement"
     assert total(f"place {unit}", turn) == points
+    # No heading follows a game's last End phase.
+    assert total(f"place {unit}", turn.rpartition("\n")[0]) == points
 
 
 @pytest.mark.parametrize(("name", "points"), [("Nasir", 5), ("PGRD", 5), ("10/3", 5), ("10/23", 0)])

@@ -23,7 +23,6 @@ from hexreplay.store.drafts import SourceDocument
 from hexreplay.vassal.module import Module
 from hexreplay_engine.model.events import Step
 from hexreplay_engine.model.game import Game, GameId, Header, Line, LineId
-from hexreplay_engine.notation.reader import ReadResult
 from hexreplay_engine.problems import Problem, UnreadableError
 from hexreplay_engine.titledata.library import Library
 
@@ -155,6 +154,7 @@ def check_logs(
     """Read the parts of one game, storing nothing. A typed game ends before its first problem."""
     from hexreplay.ingest import typed_logs
     from hexreplay.ingest.documents import documents_in
+    from hexreplay_engine.notation.reader import ReadResult
 
     outcome, library = ImportOutcome(), library or resources.shipped_library()
     logs, bundled = _without_bundles(logs)

@@ -6,7 +6,7 @@ This is the last place that asks where a game came from.
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import cycle
-from typing import Protocol, TypeVar
+from typing import TYPE_CHECKING, Protocol, TypeVar
 
 import msgspec
 
@@ -31,13 +31,15 @@ from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.model.pieces import Counter, Piece, PieceId, Place
-from hexreplay_engine.notation.reader import ReadResult
 from hexreplay_engine.referee.chance import Dice
 from hexreplay_engine.referee.conventions import Omission
 from hexreplay_engine.titledata.compatibility import fit_to_game
 from hexreplay_engine.titledata.library import Library
 from hexreplay_engine.titledata.titles import GameSetup
 from hexreplay_engine.titles.registry import rulebook_of
+
+if TYPE_CHECKING:
+    from hexreplay_engine.notation.reader import ReadResult  # Slow to import.
 
 SIDE_COLOURS = ("#3f72b0", "#b8523a", "#5b8c4a", "#b08a2e", "#7a5aa6", "#3d8f8f")
 """For sides that no title gives a colour."""
@@ -137,7 +139,7 @@ class SourceInterpreter:
         found = self.stored("review", lambda: replace(compute(), steps=()))
         return replace(found, steps=self.stated)
 
-    def adopt_review(self, reading: ReadResult) -> None:
+    def adopt_review(self, reading: "ReadResult") -> None:
         """Keep the review that was made while a log was read, if it is of just this line."""
         made = reading.review
         if made and reading.setup == self.setup and list(made.steps) == list(self.stated):

@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
 
 import msgspec
 from eventsourcing.persistence import StoredEvent
@@ -13,7 +14,9 @@ from hexreplay.store.records import LogKept, SourceKept, ThreadBound
 from hexreplay_engine.model.game import GameId
 from hexreplay_engine.notation.log_text import LogSection
 from hexreplay_engine.notation.merger import comparable_events
-from hexreplay_engine.notation.reader import ReadResult
+
+if TYPE_CHECKING:
+    from hexreplay_engine.notation.reader import ReadResult  # Slow to import.
 
 
 def source_stream(game: str) -> str:
@@ -48,7 +51,7 @@ def thread_events(log: EventLog, first: LogSection, game: GameId) -> list[Stored
     return [] if ThreadBound(game) in bound else streams.encode_records(head, [ThreadBound(game)])
 
 
-def fingerprint(reading: ReadResult) -> str:
+def fingerprint(reading: "ReadResult") -> str:
     """Return a hash of a game's header and orders, however its log writes them."""
     header = reading.header
     about = (header.title, header.scenario, header.map, header.pack, *sorted(header.options))

@@ -204,14 +204,14 @@ def _owned(types: str) -> _Owned:
 def _mentioned(commands: Iterable[str]) -> Iterable[str]:
     owned: dict[str, _Owned] = {}
     for command in commands:
-        if command.startswith("+/"):
+        if (kind := command[:2]) == "+/":
             piece, types, state = parse_piece_command(command)
             if traits := _owned(types):
                 owned[piece] = traits
                 yield from _owners(traits, state)
-        elif command.startswith("M/"):
+        elif kind == "M/":
             yield parse_piece_command(command)[9]
-        elif command.startswith("D/") and owned:
+        elif kind == "D/":
             piece, *states = parse_piece_command(command)
             for state in states if piece in owned else ():
                 yield from _owners(owned[piece], state)

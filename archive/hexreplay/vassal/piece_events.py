@@ -1,6 +1,5 @@
 """Says in events what a step did to the pieces on the table."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
@@ -29,10 +28,11 @@ class PieceEventBuilder:
         self._types: dict[str, tuple[str, ...]] = {}
         self._orders: dict[str, ev.Stacked] = {}
 
-    def report(self) -> Iterator[ev.Event]:
-        """Yield the net effect since the last call. VASSAL takes several commands for an action."""
+    def report(self) -> list[ev.Event]:
+        """Return the net effect since the last call, since one action takes several commands."""
         table = self._table
         moves: dict[tuple[Place, tuple[Place, ...]], list[str]] = {}
+        events: list[ev.Event] = []
         later: list[ev.Event] = []
         for name, visited in table.visited.items():
             token, before = table.tokens.get(name), self._known.pop(name, None)
@@ -47,28 +47,30 @@ class PieceEventBuilder:
                 now = self._pieces[key] = self._piece(name, token, before)
             self._known[name] = now
             if not before:
-                yield ev.Placed(now.counter, now.place, now.states)
-            else:
-                stops = [before.place, *filter(None, visited[:-1]), now.place]
-                if path := tuple(place for place, _ in groupby(stops))[1:]:
-                    moves.setdefault((before.place, path), []).append(name)
+                events.append(ev.Placed(now.counter, now.place, now.states))
+                if now.concealment:
+                    later.append(ev.Concealed(name, now.concealment, now.owner))
+                continue
+            stops = [before.place, *filter(None, visited[:-1]), now.place]
+            if path := tuple([place for place, _ in groupby(stops)][1:]):
+                moves.setdefault((before.place, path), []).append(name)
+            if before.states != now.states:
                 pairs = enumerate(zip(before.states, now.states, strict=True))
-                if states := tuple((at, new) for at, (old, new) in pairs if old != new):
-                    later.append(ev.TraitsChanged(name, states))
-            if (now.concealment, now.owner) != (
-                (before.concealment, before.owner) if before else ("", "")
-            ):
+                states = tuple([(at, new) for at, (old, new) in pairs if old != new])
+                later.append(ev.TraitsChanged(name, states))
+            if (now.concealment, now.owner) != (before.concealment, before.owner):
                 later.append(ev.Concealed(name, now.concealment, now.owner))
         by, table.mover = self._passwords.name_of(table.mover), ""
-        yield from (ev.Moved(tuple(pieces), path, by=by) for (_, path), pieces in moves.items())
-        yield from later
+        events += [ev.Moved(tuple(pieces), path, by=by) for (_, path), pieces in moves.items()]
+        events += later
         for container in table.shuffled.values():
             order = ev.Stacked(tuple(container.members), container.id, container.deck)
             if order.pieces and (len(order.pieces) > 1 or order != self._orders.get(container.id)):
                 self._orders[container.id] = order
-                yield order
+                events.append(order)
         table.visited.clear()
         table.shuffled.clear()
+        return events
 
     def _piece(self, name: str, token: TablePiece, before: Piece | None) -> Piece:
         passwords = self._passwords

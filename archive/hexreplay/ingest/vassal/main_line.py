@@ -2,13 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from eventsourcing.persistence import StoredEvent
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
-from hexreplay.editing.annotation_transfer import AnnotationTransfer, ReplayResult
 from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.ingest.outcome import ImportedGame
 from hexreplay.ingest.vassal.joining import JoinedLines, join_logs
@@ -20,6 +19,9 @@ from hexreplay.vassal.positions import positions_of
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import GameId, Header
 from hexreplay_engine.problems import unknown_word
+
+if TYPE_CHECKING:
+    from hexreplay.editing.annotation_transfer import ReplayResult
 
 
 class JoinOutcome(NamedTuple):
@@ -148,6 +150,8 @@ class MainLineBuilder:
             change.add_abandoned_line(ending)
         transfer, notes = None, list[records.Record]()
         if stored and change.game.main != stored.game.main:
+            from hexreplay.editing.annotation_transfer import AnnotationTransfer  # Slow to import.
+
             transfer = AnnotationTransfer(stored.game, change, _numbers(before, main), {})
             transfer.variations(_replayed)
             notebook = archive.notebook(game)
@@ -209,7 +213,7 @@ def _numbers(old: Sequence[ev.Step], new: Sequence[ev.Step]) -> dict[int, int]:
 
 def _replayed(
     kept: Sequence[ev.Step], before: Sequence[ev.Step], own: Sequence[ev.Step]
-) -> ReplayResult:
+) -> "ReplayResult":
     """A variation is only drags, which can follow any step that has the same pieces in play."""
     try:
         positions_of([*kept, *own])

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
@@ -184,6 +185,7 @@ class PictureMaker:
         return scenes.encode_gif(frames, size, self.progress)
 
 
+@lru_cache(maxsize=16)  # Each site that a link is pasted in asks for it.
 def render_preview(view: InterpretedLine, figure: Figure) -> bytes:
     """Draw a figure in the shape that sites give to the picture of a link."""
     maker, shape = PictureMaker(view), WIDTH / (WIDTH * PREVIEW[1] / PREVIEW[0] - STRIP_HEIGHT)

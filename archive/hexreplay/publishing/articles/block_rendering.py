@@ -31,7 +31,7 @@ from hexreplay_engine.referee.combat import Combat
 LONGEST_EXCERPT = 200
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class RenderedBlock:
     """A block rendered as a picture, a table, a card, or several of them."""
 

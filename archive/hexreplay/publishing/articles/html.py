@@ -8,6 +8,7 @@ from markupsafe import Markup, escape
 
 from hexreplay.publishing import offline
 from hexreplay.publishing.articles import parts
+from hexreplay.publishing.articles.block_rendering import RenderedBlock
 from hexreplay.publishing.articles.documents import CaptionedBlock, Document
 from hexreplay.publishing.articles.excerpts import annotated_steps
 from hexreplay.publishing.articles.parts import BREAK, BlockFault, GameLink, Prose, Span, Text
@@ -38,9 +39,12 @@ def _with_factors_whole(text: str) -> Markup:
     )
 
 
-def _with_own_ids(svg: Markup, prefix: str) -> Markup:
-    """Prefix a picture's ids. Maps share their patterns' ids, and a hidden map blanks the rest."""
-    return Markup(re.sub(r'( id="| href="#|="url\(#)', rf"\g<1>{prefix}-", str(svg)))
+@lru_cache(maxsize=128)
+def _picture(block: RenderedBlock, prefix: str) -> Markup:
+    """Its ids get a prefix. Maps share their patterns' ids, and a hidden map blanks the rest."""
+    return Markup(
+        re.sub(r'( id="| href="#|="url\(#)', rf"\g<1>{prefix}-", str(block.picture or ""))
+    )
 
 
 class HtmlWriter:
@@ -110,10 +114,10 @@ class HtmlWriter:
 
     def _shown(self, shown: CaptionedBlock) -> Markup:
         made, notebook = shown.rendered, shown.notebook
-        view, first, picture = made.view, made.first, made.picture
+        view, first = made.view, made.first
         place = GameLink(view.game.id, view.step_id(made.step if first is None else first))
         prefix = shown.label.replace(" ", "-") if self._playable else "picked"
-        frames = None
+        picture, frames = _picture(made, prefix), None
         if self._playable and first is not None:
             seen = view.seen_by(made.block.figure.seen_by)
             frames = _frames(seen, made.surface, notebook, first, made.step, made.block.notes)
@@ -122,7 +126,7 @@ class HtmlWriter:
             shown=shown,
             writer=self,
             href=self.address(place),
-            picture=picture and _with_own_ids(picture, prefix),
+            picture=picture,
             size=picture and view_box(picture)[2:],
             frames=frames,
             comments=[each for step in annotated_steps(made, notebook) for each in step.comments],

@@ -4,12 +4,12 @@ import atexit
 import gc
 
 
-def tune_gc(serving: bool = False) -> None:
+def tune_gc(importing: bool = False) -> None:
     """Raise the collector's thresholds.
 
     A game is a million small objects with no cycles. By default they are walked again and again as
-    they are made, which takes a quarter of an import's time. A site collects more often than
-    a command, so that no request meets a long pause.
+    they are made, which takes a quarter of an import's time. An import keeps nearly all that it
+    makes, and so collects less often still.
     """
-    gc.set_threshold(100_000 if serving else 1_000_000, 10, 10)
+    gc.set_threshold(1_000_000 if importing else 100_000, 10, 10)
     atexit.register(gc.freeze)  # Nor need they be walked once more on the way out.

@@ -8,7 +8,7 @@ from contextlib import closing
 from playwright.sync_api import Browser
 
 from benchmarks.rig import Hexreplay, ask, chromium, scratch
-from benchmarks.speed.figures import Figure
+from benchmarks.speed.figures import Figure, medians
 from benchmarks.speed.made_up import stored, typed_game, vassal_logs
 from hexreplay.archive import Archive
 
@@ -89,7 +89,11 @@ def measure_first_view() -> Iterator[Figure]:
         ours, baseline = (
             [statistics.median(run[at][n] for run in runs) for n in range(3)] for at in (0, 1)
         )
-        deep = in_a_new_site(long, "?step=29000")[0], in_a_new_site(short, "?step=2900")[0]
+        deep = medians(
+            5,
+            lambda: in_a_new_site(long, "?step=29000")[0],
+            lambda: in_a_new_site(short, "?step=2900")[0],
+        )
     yield Figure("First view of 30,000 steps, against 3,000", ours[0], baseline[0], "s", at_most=2)
     yield Figure("Its bytes", ours[1], baseline[1], "kB", at_most=2)
     yield Figure(

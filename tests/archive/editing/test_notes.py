@@ -8,12 +8,6 @@ from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.projections import comment_markdown
 from hexreplay.store.records import Note, Shape
 from hexreplay.web import create_app
-from tests.support import OPENING
-
-
-@pytest.fixture
-def game(cli):
-    return cli.store(OPENING)
 
 
 @pytest.fixture

@@ -12,11 +12,6 @@ from tests.support import OPENING
 TEXT = OPENING.read_text()
 
 
-@pytest.fixture
-def game(cli):
-    return cli.store(OPENING)
-
-
 def comment(page, text, author=None):
     page.get_by_role("button", name="Comment", exact=True).click()
     if author:

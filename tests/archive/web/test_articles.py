@@ -1,4 +1,3 @@
-import pytest
 from playwright.sync_api import expect
 
 from hexreplay.editing import notes, variations
@@ -8,11 +7,6 @@ from hexreplay.store.records import Note, Shape
 from tests.archive.publishing.builders import block, every_block
 from tests.archive.web.checks import MARKUP, assert_accessible, assert_sound
 from tests.support import OPENING
-
-
-@pytest.fixture
-def game(cli):
-    return cli.store(OPENING)
 
 
 def press(page, name):

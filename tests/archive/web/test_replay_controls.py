@@ -25,11 +25,6 @@ from tests.support import OPENING
 TEXT = OPENING.read_text()
 
 
-@pytest.fixture
-def game(cli):
-    return cli.store(OPENING)
-
-
 def test_each_kind_of_jump_has_a_key_and_a_button_and_back_undoes_it(page, cli, file):
     open_replay(page, cli.store(file(TEXT + "2306 -> 0132")))
     visited = [("c", 5), ("m", 7), ("p", 8), ("l", 13), ("Shift+C", 12), ("t", 16), ("f", 17)]

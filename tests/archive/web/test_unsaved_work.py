@@ -21,16 +21,6 @@ from tests.support import OPENING
 TWO_MORE = "2510 -> 1912\n2907-2906\n2906-2907"
 
 
-@pytest.fixture
-def game(cli):
-    return cli.store(OPENING)
-
-
-@pytest.fixture
-def at(archive, game):
-    return archive.view(game).game.step_id
-
-
 def press(within, name):
     within.get_by_role("button", name=name, exact=True).click()
 

@@ -1,7 +1,6 @@
 """Says who owns a game, an article or a pack, who edits it, and who else may see it."""
 
 import re
-from typing import get_args
 
 from msgspec import Struct
 
@@ -18,8 +17,6 @@ from hexreplay.store.grants import game as game
 from hexreplay.store.grants import pack as pack
 from hexreplay.store.records import Grant, Visibility
 from hexreplay_engine.problems import quoted, unknown_word
-
-VISIBILITIES: tuple[Visibility, ...] = get_args(Visibility)
 
 
 class SharingChange(Struct, forbid_unknown_fields=True):

@@ -52,9 +52,8 @@ class Pictures:
 
     def __iter__(self) -> Iterator[Picture]:
         """Yield the pictures by name, leaving out whatever else lies among them."""
-        found = filter(
-            None, map(self._named, self._entries)
-        )  # The zip's order is quickest to read.
+        # The zip's own order is the quickest to read in.
+        found = filter(None, map(self._named, self._entries))
         return iter(sorted(found, key=attrgetter("name")))
 
     def find(self, name: str) -> Picture | None:

@@ -146,7 +146,8 @@ def _xor(data: bytes) -> bytes:
 
 
 def _unhexed(data: bytes) -> bytes:
-    return _xor(bytes.fromhex(data.decode("ascii")))
+    """Unmask the digits that follow a log's five-letter mark."""
+    return _xor(bytes.fromhex(str(memoryview(data)[5:], "ascii")))
 
 
 def _expanded(data: bytes, *, xz: bool) -> bytes:
@@ -168,9 +169,9 @@ def read_commands(archive: zipfile.ZipFile) -> str:
     data = read_entry(archive, "savedGame", limits.VASSAL_LOG)
     with reporting_damage():
         if data.startswith(b"!VCSK"):
-            data = _unhexed(data[5:])
+            data = _unhexed(data)
         elif data.startswith(b"!VCSZ"):
-            data = _expanded(_unhexed(data[5:]), xz=False)
+            data = _expanded(_unhexed(data), xz=False)
         elif data.startswith(b"!VOXZ"):
             data = _expanded(_xor(data[5:]), xz=True)
         elif data.startswith((b"VOBS", b"!VOBS")):

@@ -19,7 +19,14 @@ from hexreplay.vassal.maps import Map, parse_board_picker
 from hexreplay.vassal.passwords import PasswordDetector, PasswordScrubber
 from hexreplay.vassal.piece_commands import PieceTable
 from hexreplay.vassal.piece_events import PieceCache, PieceEventBuilder
-from hexreplay.vassal.sequence_encoding import ESCAPE, flatten_commands, join, split, split_fields
+from hexreplay.vassal.sequence_encoding import (
+    ESCAPE,
+    command_trees,
+    flatten_commands,
+    join,
+    split,
+    split_fields,
+)
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Header
@@ -119,11 +126,15 @@ def command_batches(text: str) -> list[list[str]]:
     if (most := text.count(ESCAPE + _LOG)) > limits.STEPS.most:
         limits.STEPS.check(most - text.count(f"\\{ESCAPE}{_LOG}"))
     batches: list[list[str]] = [[]]
-    for token in split(text, ESCAPE):
-        commands = flatten_commands(token)
+    for commands in command_trees(text):
         if commands and commands[0].startswith(_LOG):
             limits.STEPS.check(len(batches))
-            batches.append(flatten_commands(*[line.removeprefix(_LOG) for line in commands]))
+            batches.append(step := [])
+            for line in commands:
+                if (command := line.removeprefix(_LOG)).startswith("'"):
+                    step += flatten_commands(command)
+                elif command:
+                    step.append(command)
         else:
             batches[-1] += commands
     return batches

@@ -1,7 +1,7 @@
 """VASSAL's one scheme for packing a list of strings into a string, used at every level."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 
 from hexreplay_engine import limits
@@ -9,8 +9,7 @@ from hexreplay_engine.problems import UnreadableError
 
 ESCAPE = "\x1b"
 MOST_TRAITS = 2000
-_SPARE = "\x00"
-"""Holds the place of an escaped delimiter, which is quicker than a pattern."""
+_QUOTED_COMMAND = re.compile(f"{ESCAPE}'")
 
 
 @cache
@@ -23,11 +22,8 @@ def split(text: str, delimiter: str) -> list[str]:
     escaped = "\\" + delimiter
     if escaped not in text:
         tokens = text.split(delimiter)
-    elif _SPARE in text:
-        tokens = [each.replace(escaped, delimiter) for each in _unescaped(delimiter).split(text)]
     else:
-        parts = text.replace(escaped, _SPARE).split(delimiter)
-        tokens = [each.replace(_SPARE, delimiter) for each in parts]
+        tokens = [each.replace(escaped, delimiter) for each in _unescaped(delimiter).split(text)]
     if "'" not in text:
         return tokens
     return [each[1:-1] if len(each) > 1 and each[0] == each[-1] == "'" else each for each in tokens]
@@ -57,22 +53,30 @@ def parse_piece_command(command: str) -> list[str]:
     return split_fields(command[2:], "/", 10 if command[0] == "M" else 3)
 
 
-def flatten_commands(*texts: str) -> list[str]:
-    """Return the commands of some trees, in the order in which they run."""
+def command_trees(text: str) -> Iterator[list[str]]:
+    """Yield the commands of each of a log's outermost trees."""
+    return map(flatten_commands, _unescaped(ESCAPE).split(text))
+
+
+def flatten_commands(text: str) -> list[str]:
+    """Return the commands of a tree, in the order in which they run."""
     # Each level of nesting reads its text again, so the work is bounded, not the depth.
-    budget = 200 * sum(map(len, texts)) + 10_000_000
-    waiting, commands = list(reversed(texts)), []
+    budget = 200 * len(text) + 10_000_000
+    waiting, commands = [text], []
     while waiting:
-        if not (current := waiting.pop()):
-            continue
-        packed = ESCAPE in current or current[0] == "'"
-        if packed and (tokens := split(current, ESCAPE)) != [current]:
+        current = waiting.pop()
+        if current[:1] != "'" and not _QUOTED_COMMAND.search(current):
+            # With nothing quoted, each level only adds a backslash before the escapes within it.
+            *others, last = current.split(ESCAPE)
+            commands += [each.rstrip("\\") for each in others]
+            commands.append(last)
+        elif (tokens := split(current, ESCAPE)) != [current]:
             waiting += reversed(tokens)
             if (budget := budget - len(current)) < 0:
                 raise UnreadableError("The log's commands are nested too deeply to be real.")
         else:
             commands.append(current)
-    return commands
+    return list(filter(None, commands))
 
 
 def join_traits(segments: Sequence[str]) -> str:

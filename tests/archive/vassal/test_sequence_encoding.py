@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from hexreplay.vassal import sequence_encoding
-from hexreplay.vassal.sequence_encoding import flatten_commands, split, split_traits
+from hexreplay.vassal.sequence_encoding import command_trees, flatten_commands, split, split_traits
 from hexreplay_engine.problems import UnreadableError
 from tests.archive.vassal.writer import chain, join
 
@@ -39,7 +39,20 @@ def test_a_tree_runs_depth_first_and_skips_empty_commands():
 
 def test_endless_nesting_is_refused():
     with pytest.raises(UnreadableError, match="nested too deeply"):
-        list(flatten_commands("a" + "\\" * 100_000 + "\x1bb"))
+        flatten_commands("a" + "\\" * 100_000 + "\x1b'b'")
+
+
+def flattened_by_definition(text):
+    tokens = split(text, "\x1b")
+    if tokens == [text]:
+        return [text] if text else []
+    return [command for token in tokens for command in flattened_by_definition(token)]
+
+
+@given(st.text("a'\\\x1b", max_size=16))
+def test_any_text_flattens_as_it_would_one_level_at_a_time(text):
+    assert flatten_commands(text) == flattened_by_definition(text)
+    assert [each for tree in command_trees(text) for each in tree] == flattened_by_definition(text)
 
 
 def unchained_by_definition(text):

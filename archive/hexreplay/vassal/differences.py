@@ -12,13 +12,13 @@ from hexreplay.vassal.game_log import ADJUST
 from hexreplay.vassal.positions import persistent_id, piece_key, piece_kind, piece_state
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
-from hexreplay_engine.model.pieces import Counter, Piece, PieceId, Point
+from hexreplay_engine.model.pieces import ELIMINATED, Counter, Piece, PieceId, Point
 
 _MOST_COMPARED = 40_000
 
 
 def _in_play(board: Board) -> dict[PieceId, Piece]:
-    return {name: each for name, each in board.pieces.items() if each.status != "eliminated"}
+    return {name: each for name, each in board.pieces.items() if each.place != ELIMINATED}
 
 
 def match_piece_ids(old: Board, new: Board) -> dict[PieceId, PieceId]:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from heapq import nlargest, nsmallest
 from itertools import groupby, pairwise
 
 from msgspec.structs import replace
@@ -123,11 +124,11 @@ class GameLog:
         positions = self.positions
         sure = (
             *(f"P{key % 2**48:x}" for key in (positions.keys[0], positions.keys[-1])),
-            *(f"I{each}" for ids in positions[-2:] for each in sorted(ids)[-_MARKS:]),
+            *(f"I{each}" for ids in positions[-2:] for each in nlargest(_MARKS, ids)[::-1]),
         )
         likely = (
-            *(f"k{key % 2**48:x}" for keys in positions[1:3] for key in sorted(keys)[:_MARKS]),
-            *(f"i{digest(each) % 2**48:x}" for each in sorted(positions.pieces)[:_MARKS]),
+            *(f"k{key % 2**48:x}" for keys in positions[1:3] for key in nsmallest(_MARKS, keys)),
+            *(f"i{digest(each) % 2**48:x}" for each in nsmallest(_MARKS, positions.pieces)),
         )
         return tuple(dict.fromkeys((*sure, *likely)))
 

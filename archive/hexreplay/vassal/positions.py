@@ -10,15 +10,16 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from hexreplay.vassal import traits as tr
 from hexreplay_engine import limits
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.pieces import Piece, PieceId, Place, Point
+from hexreplay_engine.model.pieces import Piece, PieceId, Place, Point, with_states
 
 _CLOCK_DIGITS = 12
 """An id at least this long is the moment at which VASSAL made it, and so is unique."""
+_CHANGES = (ev.TraitsChanged, ev.Moved, ev.Concealed, ev.Restated)
+_Look = tuple[tuple[str, ...], tuple[str, ...], Place, str]
+"""A piece's traits, their states, its place and its concealment: all that its key is made of."""
 
 
 def digest(text: str) -> int:
@@ -89,25 +90,14 @@ def _counted(keys: Iterable[int]) -> frozenset[int]:
     return frozenset([*counts, *more])
 
 
-class _PieceTable(dict[PieceId, Piece]):
-    """Makes a piece only when it first changes, which most of a log's never do."""
-
-    def __init__(self) -> None:
-        self.placed: dict[PieceId, ev.Placed] = {}
-
-    def __missing__(self, name: PieceId) -> Piece:
-        event = self.placed[name]
-        return Piece(event.counter, event.place, states=event.states)
-
-
 def positions_of(steps: Sequence[ev.Step]) -> Positions:
     """Fingerprint a log's positions. The order of a stack is no part of one."""
-    pieces = _PieceTable()
+    looks: dict[PieceId, _Look] = {}
     current: dict[PieceId, int] = {}
     maps: dict[str, int] = {}
-    names: set[str] = set()
-    keys, total, stacks = [], 0, set[str]()
-    start, inherited = _counted(()), frozenset[str]()
+    names, stacks = set[str](), set[str]()
+    keys, total = [], 0
+    start, at_start = frozenset[int](), set[str]()
     for number, step in enumerate(steps):
         for event in step:
             if type(event) is ev.Stacked:
@@ -115,25 +105,23 @@ def positions_of(steps: Sequence[ev.Step]) -> Positions:
             elif type(event) is ev.Placed:
                 name = event.counter.id
                 names.update((name, persistent_id(name, event.states)))
-                pieces.pop(name, None)
-                pieces.placed[name] = event
-                key = _key(event.counter.traits, event.states, event.place, "")
-                total += key - current.get(name, 0)
+                look = looks[name] = (event.counter.traits, event.states, event.place, "")
+                total += (key := _key(*look)) - current.get(name, 0)
                 current[name] = key
             elif type(event) is ev.MapLaid:
                 maps[event.map] = digest(repr((event.map, event.panels))) if event.panels else 0
             elif type(event) is ev.Eliminated:
                 total -= current.pop(event.piece, 0)
-            elif type(event) is not ev.Said:
-                for piece in _changed(event, pieces):
-                    if (name := piece.counter.id) in current:
-                        pieces[name], key = piece, piece_key(piece)
-                        total += key - current[name]
+            elif isinstance(event, _CHANGES):
+                for name in ev.pieces_in(event):
+                    look = looks[name] = _changed(looks[name], event)
+                    if name in current:
+                        total += (key := _key(*look)) - current[name]
                         current[name] = key
         keys.append(total + sum(maps.values()))
         if not number:
-            start, inherited = _counted(current.values()), _unique(names | stacks)
-    made = _unique(names | stacks) - inherited
+            start, at_start = _counted(current.values()), names | stacks
+    inherited, made = _unique(at_start), _unique((names | stacks) - at_start)
     return Positions(keys, start, _counted(current.values()), frozenset(names), inherited, made)
 
 
@@ -141,15 +129,14 @@ def _unique(ids: set[str]) -> frozenset[str]:
     return frozenset([each for each in ids if len(each) >= _CLOCK_DIGITS])
 
 
-def _changed(event: ev.Event, pieces: dict[PieceId, Piece]) -> list[Piece]:
-    match event:
-        case ev.Moved():
-            return [replace(pieces[name], place=event.path[-1]) for name in event.pieces]
-        case ev.TraitsChanged():
-            return [pieces[event.piece].restated(event.states)]
-        case ev.Concealed():
-            return [replace(pieces[event.piece], concealment=event.concealment)]
-        case ev.Restated():
-            piece = pieces[event.piece]
-            return [replace(piece, counter=event.counter or piece.counter, states=event.states)]
-    return []
+def _changed(look: _Look, event: ev.Event) -> _Look:
+    traits, states, place, concealment = look
+    if type(event) is ev.TraitsChanged:
+        states = with_states(states, event.states)
+    elif type(event) is ev.Moved:
+        place = event.path[-1]
+    elif type(event) is ev.Concealed:
+        concealment = event.concealment
+    elif type(event) is ev.Restated:
+        traits, states = event.counter.traits if event.counter else traits, event.states
+    return traits, states, place, concealment

@@ -67,27 +67,25 @@ class Board:
 
     def apply(self, event: ev.Event) -> None:
         """One event of the fold, in place, for callers who own this board."""
-        if type(event) in _OFF_THE_BOARD:
-            return
+        # Comparing types is several times quicker than a match statement's class patterns.
+        if type(event) is ev.Moved:
+            for piece in event.pieces:
+                self._put(self.pieces[piece], event.path[-1])
+        elif type(event) is ev.Placed:
+            self._put(Piece(event.counter, event.place, states=event.states), event.place)
+        elif type(event) is ev.Stacked:
+            self._restack(event)
+        elif type(event) is ev.TraitsChanged:
+            self.pieces[event.piece] = self.pieces[event.piece].restated(event.states)
+        elif type(event) not in _OFF_THE_BOARD:
+            self._apply_rarer(event)
+
+    def _apply_rarer(self, event: ev.Event) -> None:
         match event:
-            case ev.Moved():
-                for piece in event.pieces:
-                    self._put(self.pieces[piece], event.path[-1])
-            case ev.Placed():
-                self._put(Piece(event.counter, event.place, states=event.states), event.place)
             case ev.Eliminated():
                 self._put(self.pieces[event.piece], ELIMINATED)
-            case ev.Stacked():
-                self._restack(event.pieces)
-                for piece in event.pieces:
-                    if piece in self.stack_ids:
-                        self.stack_ids[piece] = event.stack
-                if event.deck:
-                    self.decks[self.pieces[event.pieces[0]].place] = event.deck
             case ev.PhaseBegan():
                 self.turn, self.side, self.phase = event.turn, event.side, event.phase
-            case ev.TraitsChanged():
-                self.pieces[event.piece] = self.pieces[event.piece].restated(event.states)
             case ev.Restated():
                 counter = event.counter or self.pieces[event.piece].counter
                 self._change(event.piece, counter=counter, states=event.states)
@@ -122,23 +120,31 @@ class Board:
             else:
                 del stacks[before.place]
         self.pieces[name] = piece if piece.place is place else replace(piece, place=place)
+        if type(place) is OffMap:
+            return
+        beneath = stacks.get(place, ())
+        stacks[place] = (*beneath, name)
         if type(place) is Point:
             stack_id = self.stack_ids.pop(name, "")
             # It joins the top stack, unless that cannot be seen or a later event says otherwise.
-            for other in reversed(stacks.get(place, ())):
+            for other in beneath[::-1]:
                 if self.pieces[other].concealment != "invisible":
                     stack_id = self.stack_ids[other]
                     break
             self.stack_ids[name] = stack_id
-        if type(place) is not OffMap:
-            stacks[place] = (*stacks[place], name) if place in stacks else (name,)
 
-    def _restack(self, order: tuple[PieceId, ...]) -> None:
+    def _restack(self, event: ev.Stacked) -> None:
         """The stack also comes last, and so lies over those that it overlaps."""
-        if len(order) == 1 and self.stacks.get(place := self.pieces[order[0]].place) == order:
-            self.stacks[place] = self.stacks.pop(place)
-            return
-        for place in {self.pieces[piece].place for piece in order} & self.stacks.keys():
-            here = self.stacks.pop(place)
-            named = tuple(piece for piece in order if piece in here)
-            self.stacks[place] = tuple(piece for piece in here if piece not in named) + named
+        order, stacks = event.pieces, self.stacks
+        if order and stacks.get(place := self.pieces[order[0]].place) == order:
+            stacks[place] = stacks.pop(place)
+        else:
+            for place in {self.pieces[piece].place for piece in order} & stacks.keys():
+                here = stacks.pop(place)
+                named = [piece for piece in order if piece in here]
+                stacks[place] = (*[piece for piece in here if piece not in named], *named)
+        for piece in order:
+            if piece in self.stack_ids:
+                self.stack_ids[piece] = event.stack
+        if event.deck:
+            self.decks[self.pieces[order[0]].place] = event.deck

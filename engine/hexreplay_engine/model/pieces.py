@@ -14,7 +14,7 @@ Kind: TypeAlias = Literal["unit", "marker"]
 Concealment: TypeAlias = Literal["", "masked", "invisible"]
 
 
-class Point(Struct, frozen=True, tag="point"):
+class Point(Struct, frozen=True, tag="point", gc=False, cache_hash=True):
     """A pixel of a named map, as VASSAL records it."""
 
     map: str
@@ -113,7 +113,12 @@ class Piece(Struct, frozen=True, gc=False):
         return faces[self.face] if self.face < len(faces) else ""
 
     def restated(self, changes: tuple[tuple[int, str], ...]) -> "Piece":
-        states = list(self.states)
-        for position, state in changes:
-            states[position] = state
-        return replace(self, states=tuple(states))
+        return replace(self, states=with_states(self.states, changes))
+
+
+def with_states(states: tuple[str, ...], changes: tuple[tuple[int, str], ...]) -> tuple[str, ...]:
+    """Return a piece's states, with those at some positions changed."""
+    changed = list(states)
+    for position, state in changes:
+        changed[position] = state
+    return tuple(changed)

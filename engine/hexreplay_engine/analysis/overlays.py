@@ -48,24 +48,50 @@ def contested_edges(
 ) -> set[tuple[_Cell, _Cell]]:
     """Return the pairs of cells that different sides hold, from each unit's cell and side.
 
-    A unit's hold fades with distance.
+    A unit's hold fades with distance. The front ends a hex or so past the units on its flanks,
+    since nothing says whether the ground beyond them is land, sea or the map's margin.
     """
     holds: dict[_Cell, Tally[str]] = defaultdict(Tally)
+    nearest: dict[_Cell, int] = {}
     for (start, side), count in Tally(units).items():
         ring, seen = {start}, {start}
         for distance in range(REACH + 1):
             for cell in ring:
                 holds[cell][side] += count * 3 ** (REACH - distance)
+                nearest[cell] = min(distance, nearest.get(cell, distance))
             ring = {other for cell in ring for other in neighbours(cell)} - seen
             seen |= ring
     holder = {cell: max(sorted(sides), key=sides.__getitem__) for cell, sides in holds.items()}
     holder |= dict(units)
-    return {
-        (cell, other)
+    distances = {
+        (cell, other): min(nearest[cell], nearest[other])
         for cell, side in holder.items()
         for other in neighbours(cell)
         if holder.get(other, side) > side
     }
+    closest = min(distances.values(), default=0)
+    remote = {edge for edge, distance in distances.items() if distance > closest + 1}
+    return _without_loose_ends(set(distances), remote, neighbours)
+
+
+def _without_loose_ends(
+    edges: set[tuple[_Cell, _Cell]],
+    remote: set[tuple[_Cell, _Cell]],
+    neighbours: Callable[[_Cell], Iterable[_Cell]],
+) -> set[tuple[_Cell, _Cell]]:
+    """Shorten each stretch while it ends in a remote edge. The grid's own edge is no loose end."""
+    corners = {
+        (one, other): [
+            frozenset((one, other, third)) for third in {*neighbours(one)} & {*neighbours(other)}
+        ]
+        for one, other in edges
+    }
+    while True:
+        meeting = Tally(corner for edge in edges for corner in corners[edge])
+        loose = {edge for edge in remote & edges if 1 in map(meeting.get, corners[edge])}
+        if not loose:
+            return edges
+        edges = edges - loose
 
 
 def front_line(grid: Grid, units: Sequence[Piece]) -> set[Hexside]:

@@ -11,7 +11,6 @@ from hexreplay.vassal.grid_numbering import parse_move_report
 from hexreplay.vassal.grids import Location
 from hexreplay.vassal.module import Module
 from hexreplay.vassal.settings import VassalSettings
-from hexreplay.vassal.snapping import nearest_centre, snap_point
 from hexreplay.vassal.turn_tracker import read_turn, turn_properties
 from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.inference.sides import Role
@@ -74,10 +73,10 @@ class VassalLabels(Labels):
 
     def snapped(self, point: Point, board: Board) -> Point:
         panels = board.maps.get(point.map)
-        if self._module:
-            return snap_point(self._module, panels, point)
-        if grid := self.grids.of((point.map, panels)):
-            return Point(point.map, *map(round, nearest_centre(grid.lattice, point.x, point.y)))
+        if game_map := self._maps.get(point.map):
+            return Point(point.map, *game_map.snapped(panels, point.x, point.y))
+        if not self._module and (grid := self.grids.of((point.map, panels))):
+            return Point(point.map, *map(round, grid.lattice.nearest_centre(point.x, point.y)))
         return point
 
     def face(self, piece: Piece, board: Board | None = None) -> Face:

@@ -52,6 +52,12 @@ class Lattice:
     def centre(self, column: int, row: int) -> tuple[float, float]:
         return self._turned(self.u0 + column * self.dx, self.v0 + (row + column % 2 / 2) * self.dy)
 
+    def nearest_centre(self, x: float, y: float) -> tuple[float, float]:
+        u, v = self._turned(x, y)
+        column, row = round((u - self.u0) / self.dx), round((v - self.v0) / self.dy)
+        around = (self.centre(column + i, row + j) for i in (-1, 0, 1) for j in (-1, 0, 1))
+        return min(around, key=lambda centre: math.dist(centre, (x, y)))
+
     def offset(self, across: float, down: float) -> Cell:
         """Return so many pixels as whole hexes along two axes, at 60 degrees to each other."""
         u, v = self._turned(across, down)

@@ -153,6 +153,17 @@ class Map:
             return grids.Location()
         return self.locator(board).locate(*board.turned(x - board.x, y - board.y))
 
+    def snapped(self, panels: Panels, x: int, y: int) -> tuple[int, int]:
+        """Return where VASSAL would put a piece that is dropped at a pixel."""
+        if not (board := self.board_at(panels, x, y)):
+            return x, y
+        own = board.turned(x - board.x, y - board.y)
+        grid = self.locator(board).grid_at(*own)
+        if not grid or grid.element.get("snapTo", grid.element.get("snapto")) == "false":
+            return x, y
+        across, down = board.turned(*map(round, grid.snapped(*own)))
+        return board.x + across, board.y + down
+
     def is_in_a_zone(self, panels: Panels, x: int, y: int) -> bool:
         """Whether a pixel is in a zone, which may name a place with nothing at all."""
         board = self.board_at(panels, x, y)

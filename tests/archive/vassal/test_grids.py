@@ -97,3 +97,11 @@ def test_every_point_of_a_board_with_many_zones_is_in_its_own():
     for x in range(0, 4000, 25):
         for y in range(0, 4000, 25):
             assert locator.locate(x, y).zone == f"{x - x % 100} {y - y % 100}"
+
+
+def test_a_dropped_piece_snaps_to_its_hex_on_a_turned_board_and_stays_where_there_is_none():
+    game_map = Module(io.BytesIO(module_file())).maps["Main"]
+    panels = (Panel("field"), Panel("field", column=1, reversed=True))
+    assert game_map.snapped(panels, 101, 58) == (90, 70)
+    assert game_map.snapped(panels, 1200 - 101, 420 - 58) == (1200 - 90, 420 - 70)
+    assert game_map.snapped(panels, 1300, 58) == (1300, 58)

@@ -130,7 +130,7 @@ def _opened(source: BinaryIO | Path) -> tuple[bytes, zipfile.ZipFile | None]:
         file.seek(0)
         head = file.read(65536)
         if not head.startswith(container.ZIP_MARKS):
-            root = build_file.root_kind(head.decode("utf-8-sig", "replace"))
+            root = build_file.root_kind(head.decode("ascii", "ignore").replace("\0", ""))
             if root not in (*build_file.MODULE_ROOTS, build_file.EXTENSION_ROOT):
                 raise UnreadableError(_NOT_A_MODULE)
             limits.BUILD_FILE.check(file.seek(0, os.SEEK_END))

@@ -44,8 +44,9 @@ def stored(module):
     return buffer.getvalue()
 
 
-def test_a_bare_build_file_has_grids_but_no_pictures():
-    module = opened(w.BUILD_FILE.encode())
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_bare_build_file_has_grids_but_no_pictures(encoding):
+    module = opened(w.BUILD_FILE.encode(encoding))
     assert (module.name, module.picture("field.png")) == ("Test Module", None)
     assert module.locate("Main", None, 90, 70).hex == "0201"
     assert opened(stored(module)).id == module.id

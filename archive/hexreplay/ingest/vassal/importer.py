@@ -137,7 +137,10 @@ def store_logs(
         try:
             if added:
                 wanted = next(filter(None, (part.header.module for part in work.parts)), "")
-                _report(done := work.save(module_for(wanted, modules)), added, outcome)
+                _report(done := work.save(module := module_for(wanted, modules)), added, outcome)
+                if modules and not module:
+                    played = f"It was played with the module {quoted(wanted)}, which was not given."
+                    outcome.notes.append(f"{added[0].file}: {played}")
                 others = {other: own for other, own in kept.items() if other != name}
                 outcome.notes += _similar_game_notes(done, added, others) if done.game.added else []
         except UnreadableError as error:

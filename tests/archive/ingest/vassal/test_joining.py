@@ -283,3 +283,12 @@ def test_a_log_replayed_after_a_piece_was_shifted_counts_once(
     assert [e.total for step in steps for e in step if isinstance(e, ev.Rolled)] == [3, 5]
     # Five steps, the shift as an adjustment, and the reply's own move.
     assert (game["steps"], hexes(cli, game)) == (7, "0102 0503 0903")
+
+
+def test_a_log_of_another_module_than_the_one_given_is_imported_with_a_note(cli, file):
+    stranger = w.log_file(position(x="0303"), [drag("x", "0304")], module="Another")
+    paths = file(FIRST, "ours.vlog"), file(stranger, "theirs.vlog")
+    result = cli.run("import", *paths, "--module", file(w.module_file()))
+    assert result.stdout.count("of them new") == 2
+    notes = [line for line in result.stderr.splitlines() if "not given" in line]
+    assert notes == ["theirs.vlog: It was played with the module “Another”, which was not given."]

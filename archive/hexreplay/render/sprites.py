@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import count, takewhile
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -63,6 +64,8 @@ class Sprite(NamedTuple):
     """Where it is listed while it is out of play."""
     layer: int = 0
     """Higher layers lie over lower ones. Layer 0 lies beneath the arrows too."""
+    order: int = 0
+    """For a piece that is in no stack, a number that is higher the later it was put down."""
 
 
 class Sprites:
@@ -80,6 +83,8 @@ class Sprites:
         self._sign_of: dict[object, Sprite | None] = {}
         self._signs: dict[str, Sprite] = {}
         self._places: dict[PieceId, Place] = {}
+        self._put_down: dict[PieceId, int] = {}
+        self._orders = count(1)
         self._dependent: dict[PieceId, object] = {}
         """Pieces whose looks follow global properties, each with what it last took from them."""
         self._tracks: Mapping[tuple[str, str], int | str] = {}
@@ -135,6 +140,9 @@ class Sprites:
                 fresh[piece.id] = Sprite("", 0, 0, look, 0, tray=place.box or place.status)
             places |= dict.fromkeys((self._places.get(piece.id, place), place))
             self._places[piece.id] = place
+        # The pieces that have just been put down are the board's last.
+        latest = list(takewhile(fresh.__contains__, reversed(board.stack_ids)))
+        self._put_down.update(zip(reversed(latest), self._orders, strict=False))
         for place in places:
             fresh |= self._stack(place, board, conditions)
         if board.ground_markers != self._marked:
@@ -189,7 +197,9 @@ class Sprites:
             look = self._look(piece, conditions.get(piece.id, ""), board)
             x, y = round(spot.x + lies.x, 1), round(spot.y + lies.y, 1)
             tray = "eliminated" if self._labels.status(piece, board) == "eliminated" else ""
-            sprites[piece.id] = Sprite(spot.map, x, y, look, lies.level, stack, tray, lies.layer)
+            order = self._put_down.get(piece.id, 0) if lies.loose else 0
+            sprite = Sprite(spot.map, x, y, look, lies.level, stack, tray, lies.layer, order)
+            sprites[piece.id] = sprite
         return sprites
 
 

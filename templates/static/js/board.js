@@ -3,7 +3,7 @@
 import { CounterCanvas } from "./counter-canvas.js";
 import { prefersReducedMotion, setMarkup, svgElement } from "./dom.js";
 import { spriteOf } from "./frame-page.js";
-import { Tiles } from "./tiles.js";
+import { layInOrder, Tiles } from "./tiles.js";
 import { Viewport } from "./viewport.js";
 
 const LAYERS = [
@@ -217,8 +217,8 @@ export class Board extends EventTarget {
      * A stack's changes all come together, so appending by level keeps each stack in order.
      * @param {string} name
      */
-    const level = (name) => this.sprites.get(name)?.level ?? 0;
-    for (const name of [...names].sort((one, other) => level(one) - level(other))) {
+    const height = (name) => this.sprites.get(name)?.order || (this.sprites.get(name)?.level ?? 0);
+    for (const name of [...names].sort((one, other) => height(one) - height(other))) {
       const sprite = this.sprites.get(name);
       this.#canvas.set(name, sprite?.map === this.map && sprite.layer ? sprite : null);
       if (sprite?.map !== this.map) {
@@ -230,10 +230,9 @@ export class Board extends EventTarget {
       const node = this.#nodes.get(name);
       if (node.dataset.look !== String(sprite.look)) setMarkup(node, look.svg).dataset.look = String(sprite.look);
       node.setAttribute("transform", `translate(${sprite.x} ${sprite.y})`);
-      (sprite.layer
-        ? this.#tiles.groupAt(this.#framePage.stacks[sprite.stack] ?? sprite, sprite.layer)
-        : this.layers.ground
-      ).append(node);
+      const point = this.#framePage.stacks[sprite.stack] ?? sprite;
+      const group = sprite.layer ? this.#tiles.groupAt(point, sprite.layer, sprite.order) : this.layers.ground;
+      layInOrder(group, node, sprite.order);
     }
     this.#canvas.paint(this.map);
   }

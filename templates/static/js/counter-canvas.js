@@ -173,7 +173,7 @@ export class CounterCanvas {
     pen.clip();
     pen.clearRect(left, top, right - left, bottom - top);
     pen.imageSmoothingQuality = "medium";
-    for (const sprite of here.sort((one, other) => one.layer - other.layer)) {
+    for (const sprite of here.sort((one, other) => one.layer - other.layer || one.order - other.order)) {
       const [[a, b, c, d], [e, f, g, h]] = [this.#looks.cells.get(sprite.look), this.#boxOf(sprite)];
       pen.drawImage(this.#looks.picture, a, b, c, d, e, f, g, h);
     }

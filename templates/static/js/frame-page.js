@@ -11,8 +11,8 @@ export const isAside = (frame) => Boolean(frame.aside) && frame.aside !== "undon
 /** @param {SpriteData | null} sent */
 export const spriteOf = (sent) => {
   if (!sent) return null;
-  const [map, x, y, look, level, stack, tray, layer] = sent;
-  return { map, x, y, look, level, stack, tray, layer };
+  const [map, x, y, look, level, stack, tray, layer, order] = sent;
+  return { map, x, y, look, level, stack, tray, layer, order };
 };
 
 /**

@@ -6,6 +6,24 @@ import { svgElement } from "./dom.js";
 const MANY_COUNTERS = 300;
 const SIDE = 250;
 
+/** @type {WeakMap<Element, number>} */
+const orders = new WeakMap();
+
+/**
+ * Puts a node over all that are in a group, but for those of a higher order.
+ * @param {SVGElement} group
+ * @param {SVGElement} node
+ * @param {number} order
+ */
+export function layInOrder(group, node, order) {
+  node.remove();
+  orders.set(node, order);
+  let beneath = group.lastElementChild;
+  while (orders.get(beneath) > order) beneath = beneath.previousElementSibling;
+  if (beneath) beneath.after(node);
+  else group.prepend(node);
+}
+
 export class Tiles {
   /** @type {SVGElement} */
   #root;
@@ -45,23 +63,20 @@ export class Tiles {
   }
 
   /**
-   * Returns where the counters of a stack belong.
+   * Returns where the counters of a stack belong. A piece that is in none has a tile to itself, to keep its order.
    * @param {Point} point
    * @param {number} number
+   * @param {number} order
    */
-  groupAt({ x, y }, number) {
+  groupAt({ x, y }, number, order) {
     const layer = this.#layer(number);
     if (!this.crowded) return layer;
     const [left, top] = [x, y].map((each) => Math.floor(each / SIDE) * SIDE);
-    const key = `${number} ${left} ${top}`;
+    const key = `${number} ${left} ${top} ${order}`;
     if (!this.#tiles.has(key)) {
-      this.#tiles.set(key, {
-        left,
-        top,
-        layer,
-        shown: true,
-        group: layer.appendChild(svgElement("g")),
-      });
+      const group = svgElement("g");
+      layInOrder(layer, group, order);
+      this.#tiles.set(key, { left, top, layer, shown: true, group });
       this.#cull(this.#tiles.get(key));
     }
     return this.#tiles.get(key).group;
@@ -99,7 +114,7 @@ export class Tiles {
     const meets = (start, from, span) => start + SIDE + this.#margin > from && start - this.#margin < from + span;
     const shown = meets(tile.left, left, width) && meets(tile.top, top, height);
     // Chromium lays out a group even when it is not displayed, so it has to leave the page.
-    if (shown && !tile.shown) tile.layer.append(tile.group);
+    if (shown && !tile.shown) layInOrder(tile.layer, tile.group, orders.get(tile.group));
     if (!shown && tile.shown) tile.group.remove();
     tile.shown = shown;
   }

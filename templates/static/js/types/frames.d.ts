@@ -48,6 +48,8 @@ interface Sprite extends Spot {
   /** Where it is listed while it is out of play. */
   tray: string;
   layer: number;
+  /** For a piece that is in no stack, higher the later it was put down. Otherwise 0. */
+  order: number;
 }
 
 /** Sprites and their changes are much of a long game's JSON, so they are sent as arrays. */
@@ -60,6 +62,7 @@ type SpriteData = [
   stack: number | null,
   tray: string,
   layer: number,
+  order: number,
 ];
 type SpriteChange = [name: string, before: SpriteData | null, after: SpriteData | null];
 

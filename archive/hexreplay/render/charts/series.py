@@ -90,9 +90,12 @@ class Plot(NamedTuple):
 
 
 def line_styles(view: InterpretedLine, names: Sequence[str]) -> dict[str, tuple[str, str]]:
-    """Return a colour and a marker shape for each side, or else for each player."""
-    colours = view.colours
+    """Return a colour and a marker shape for each side or player. A player has their side's
+    colour."""
+    colours = dict(view.colours)
     sides = view.sides if set(names) & set(colours) else ()
+    for player, side in view.interpreter.player_sides.items():
+        colours.setdefault(player, colours.get(side, ""))
     return {
         name: (line_colour(colours.get(name) or OTHER_COLOURS[at % 6]), SHAPES[(at + at // 6) % 6])
         for at, name in enumerate(dict.fromkeys((*sides, *names)))
@@ -279,7 +282,7 @@ def dice_plot(view: InterpretedLine) -> Plot | None:
     steps = sorted({0, view.last, *(step for own in pips.values() for step, _ in own)})
     series = [
         Series(by or UNNAMED, _running(pips[by], steps), *style)
-        for by, style in line_styles(view, list(pips)).items()
+        for by, style in line_styles(view, [*view.sides, *pips]).items()
         if by in pips
     ]
     return _plot(view, "Pips above or below average", steps, series)

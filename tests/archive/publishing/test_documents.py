@@ -102,6 +102,8 @@ def test_blocks_show_what_the_log_says(archive, game, at):
     assert cells(combat)[0][2:] == ["8", "3", "+4,5", "1", "D3"]
     assert cells(unit)[-1] == ["1", "13", "Armor 7 (4-3-12) is eliminated"]
     assert cells(losses) == [["1", "Armor 7 (4-3-12)", "–"], ["All", "1 unit", "0 units"]]
+    heads = [plain_text(cell) for cell in losses.rendered.table.head]
+    assert heads == ["Turn", "Losses: Israeli", "Losses: Egyptian"]
     assert excerpt.source == "Turn 1, Israeli Combat · steps 5 to 7 · Schematic map"
     (earlier,) = composed(archive, block("losses", game, f"at: {at(12)}")).shown
     assert (cells(earlier), earlier.source) == ([["All", "0 units", "0 units"]], "Up to step 12")

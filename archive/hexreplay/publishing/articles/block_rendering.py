@@ -220,7 +220,7 @@ def _losses(base: RenderedBlock) -> RenderedBlock:
         names = ([e.name for e in lost if (e.turn, e.side) == (turn, side)] for side in sides)
         rows.append((view.interpreter.turn_names.get(turn, turn or None), *map(_tallied, names)))
     totals = (counted(sum(each.side == side for each in lost), "unit") for side in sides)
-    head = ("Turn", *(f"{side} losses" if side else "Pieces removed" for side in sides))
+    head = ("Turn", *(f"Losses: {side}" if side else "Pieces removed" for side in sides))
     whole = text_table(head, [*rows, ("All", *totals)])
     return replace(base, subject="Losses, turn by turn.", source=_so_far(base), table=whole)
 

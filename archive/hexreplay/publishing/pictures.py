@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal, TypeAlias
 
 from msgspec.structs import replace
@@ -12,6 +11,7 @@ from hexreplay.errors import NotFoundError, RefusedError
 from hexreplay.progress import Progress, no_progress
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import captions
+from hexreplay.publishing.caching import cached_by_line
 from hexreplay.publishing.captions import StepCaption, step_captions, turn_and_phase
 from hexreplay.render import cropping, rasters, scenes
 from hexreplay.render.diagram import diagram_scene, resolve_figure
@@ -185,7 +185,7 @@ class PictureMaker:
         return scenes.encode_gif(frames, size, self.progress)
 
 
-@lru_cache(maxsize=16)  # Each site that a link is pasted in asks for it.
+@cached_by_line(16)  # Each site that a link is pasted in asks for it.
 def render_preview(view: InterpretedLine, figure: Figure) -> bytes:
     """Draw a figure in the shape that sites give to the picture of a link."""
     maker, shape = PictureMaker(view), WIDTH / (WIDTH * PREVIEW[1] / PREVIEW[0] - STRIP_HEIGHT)

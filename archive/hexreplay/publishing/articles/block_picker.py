@@ -78,7 +78,7 @@ def add_block(archive: Archive, block: Block, slug: str) -> Article:
     text = write_block(block)
     if isinstance(stored := parse_article(text)[0].part, BlockFault):
         raise RefusedError(stored.message)
-    render_block(block, view, surface_for(view), step)
+    render_block(view, surface_for(view), block, step)
     if slug:
         return editing.append(archive, slug, text)
     return editing.create(archive, ArticleDraft(view.summary.name[:LONGEST_NAME], text + "\n"))

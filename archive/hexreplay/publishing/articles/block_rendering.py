@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from markupsafe import Markup
 
@@ -12,6 +12,7 @@ from hexreplay.projections.analysis import formations, turning_points
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.parts import Span, Table
+from hexreplay.publishing.caching import cached_by_line
 from hexreplay.publishing.captions import caveats, join_with_dots, step_captions, turn_and_phase
 from hexreplay.render.charts import svg_charts
 from hexreplay.render.combat_cards import combat_card
@@ -70,7 +71,7 @@ def text_table(head: Iterable[str], rows: Iterable[Iterable[object]], *right: in
     return Table(tuple((Span(word),) for word in head), tuple(cells), right)
 
 
-@lru_cache(maxsize=2)  # Neighbouring blocks often end at one step.
+@cached_by_line(2)  # Neighbouring blocks often end at one step.
 def _until(view: InterpretedLine, step: int) -> InterpretedLine:
     """Return the line as it stood at a step, so that later play changes nothing published."""
     if step == view.last:
@@ -237,5 +238,5 @@ _RENDERERS: dict[str, Callable[[RenderedBlock], RenderedBlock]] = {
 }
 
 
-def render_block(block: Block, view: InterpretedLine, surface: Surface, step: int) -> RenderedBlock:
+def render_block(view: InterpretedLine, surface: Surface, block: Block, step: int) -> RenderedBlock:
     return _RENDERERS[block.kind](RenderedBlock(block, view, surface, step))

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
-from functools import lru_cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -22,6 +22,7 @@ from hexreplay.publishing.articles.parser import parse_article, parse_caption
 from hexreplay.publishing.articles.parts import BlockFault, GameLink, Passage, Prose, Span, Text
 from hexreplay.publishing.articles.step_links import LinkedText
 from hexreplay.publishing.articles.summaries import format_date
+from hexreplay.publishing.caching import cached_by_line
 from hexreplay.publishing.captions import join_with_dots
 from hexreplay.publishing.pictures import locate_step
 from hexreplay.render.surface_factory import surface_for
@@ -93,29 +94,24 @@ class Document(NamedTuple):
         return "" if not any(played) else whole if all(played) else "Includes machine-played games"
 
 
-@lru_cache(maxsize=4)
-def _surface(view: InterpretedLine, surface_of: SurfaceOf) -> Surface:
-    return surface_of(view)
+_render_cached = cached_by_line(MOST_BLOCKS)(render_block)
 
 
-# A view is replaced when its game changes, so one that is a key here is never stale.
-@lru_cache(maxsize=MOST_BLOCKS)
-def _render_cached(
-    block: Block, view: InterpretedLine, step: int, surface_of: SurfaceOf
-) -> RenderedBlock:
-    return render_block(block, view, _surface(view, surface_of), step)
+def _kept_surface(surface_of: SurfaceOf, view: InterpretedLine) -> Surface:
+    """Return the surface that a line's blocks were last drawn on, if it is of the wanted kind."""
+    wanted = surface_of(view)
+    return view.remembered((surface_of, wanted.shows_scan), lambda: wanted)
 
 
-def _render_block(archive: Archive, block: Block, surface_of: SurfaceOf) -> RenderedBlock:
-    if block.figure.at:
-        view, step = locate_step(archive, block.game, block.figure.at)
-        # The step that it is compared with may be a later one, which a correction has replaced.
-        if (since := block.figure.since) and view.number(since) is None and view.game.locate(since):
-            other = locate_step(archive, block.game, since)[0]
-            view = view if other.number(block.figure.at) is None else other
-        return _render_cached(block, view, step, surface_of)
-    view = archive.view(block.game)
-    return _render_cached(block, view, view.last, surface_of)
+def _locate_block(archive: Archive, block: Block) -> tuple[InterpretedLine, int]:
+    if not block.figure.at:
+        return (view := archive.view(block.game)), view.last
+    view, step = locate_step(archive, block.game, block.figure.at)
+    # The step that it is compared with may be a later one, which a correction has replaced.
+    if (since := block.figure.since) and view.number(since) is None and view.game.locate(since):
+        other = locate_step(archive, block.game, since)[0]
+        view = view if other.number(block.figure.at) is None else other
+    return view, step
 
 
 class _Linker(NamedTuple):
@@ -173,7 +169,7 @@ def _credit(view: InterpretedLine, surface: Surface) -> GameCredit:
 def _render_blocks(
     archive: Archive, passages: Iterable[Passage], surface_of: SurfaceOf
 ) -> Iterator[Prose | RenderedBlock | BlockFault]:
-    blocks = 0
+    blocks, surface = 0, cache(partial(_kept_surface, surface_of))
     for line, _, part in passages:
         if not isinstance(part, Block):
             yield part
@@ -181,7 +177,8 @@ def _render_blocks(
             yield BlockFault(line, f"This is past the limit of {MOST_BLOCKS} blocks.")
         else:
             try:
-                yield _render_block(archive, part, surface_of)
+                view, step = _locate_block(archive, part)
+                yield _render_cached(view, surface(view), part, step)
             except (NotFoundError, RefusedError) as error:
                 yield BlockFault(line, str(error))
 

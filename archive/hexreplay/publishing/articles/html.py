@@ -2,23 +2,24 @@
 
 import re
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 
 from markupsafe import Markup, escape
 
+from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import offline
 from hexreplay.publishing.articles import parts
 from hexreplay.publishing.articles.block_rendering import RenderedBlock
-from hexreplay.publishing.articles.documents import CaptionedBlock, Document
+from hexreplay.publishing.articles.documents import MOST_BLOCKS, CaptionedBlock, Document
 from hexreplay.publishing.articles.excerpts import annotated_steps
 from hexreplay.publishing.articles.parts import BREAK, BlockFault, GameLink, Prose, Span, Text
+from hexreplay.publishing.caching import cached_by_line
 from hexreplay.render.rasters import view_box
 from hexreplay.render.svg import concat
 from hexreplay.render.templates import render
 
 Address = Callable[[GameLink | str], str]
 """Where a link leads from the page that is being made. Empty if it can lead nowhere."""
-_frames = lru_cache(maxsize=32)(offline.frames_json)
+_frames = cached_by_line(32)(offline.frames_json)
 _FACTORS = re.compile(r"(\(\d[\d/-]{2,14}\))")
 
 
@@ -39,8 +40,8 @@ def _with_factors_whole(text: str) -> Markup:
     )
 
 
-@lru_cache(maxsize=128)
-def _picture(block: RenderedBlock, prefix: str) -> Markup:
+@cached_by_line(MOST_BLOCKS)
+def _picture(view: InterpretedLine, block: RenderedBlock, prefix: str) -> Markup:
     """Its ids get a prefix. Maps share their patterns' ids, and a hidden map blanks the rest."""
     return Markup(
         re.sub(r'( id="| href="#|="url\(#)', rf"\g<1>{prefix}-", str(block.picture or ""))
@@ -117,7 +118,7 @@ class HtmlWriter:
         view, first = made.view, made.first
         place = GameLink(view.game.id, view.step_id(made.step if first is None else first))
         prefix = shown.label.replace(" ", "-") if self._playable else "picked"
-        picture, frames = _picture(made, prefix), None
+        picture, frames = _picture(view, made, prefix), None
         if self._playable and first is not None:
             seen = view.seen_by(made.block.figure.seen_by)
             frames = _frames(seen, made.surface, notebook, first, made.step, made.block.notes)

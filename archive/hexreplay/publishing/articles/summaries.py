@@ -13,6 +13,7 @@ from hexreplay.publishing.articles.blocks import Block
 from hexreplay.publishing.articles.editing import Article
 from hexreplay.publishing.articles.parser import parse_article
 from hexreplay.publishing.articles.parts import Paragraph, plain_text
+from hexreplay.publishing.caching import cached_by_line
 from hexreplay.render.cropping import crop_to_aspect
 from hexreplay.render.diagram import diagram_scene
 from hexreplay.render.figures import Figure
@@ -69,7 +70,7 @@ def summary_with_cover(archive: Archive, article: Article) -> ArticleSummary:
     return summarise_article(article)
 
 
-@lru_cache(maxsize=32)
+@cached_by_line(32)
 def thumbnail(view: InterpretedLine, figure: Figure) -> bytes:
     surface = surface_for(view)
     framed = crop_to_aspect(view, surface, figure, THUMBNAIL[0] / THUMBNAIL[1])

@@ -5,8 +5,9 @@ import { byId, element } from "./dom.js";
 import { columnsPanel } from "./draft-columns.js";
 import { Lines } from "./draft-lines.js";
 import { mountPlayer } from "./player.js";
-import { oneAtATime, orNull } from "./requests.js";
+import { oneAtATime, requester } from "./requests.js";
 
+const requestDraft = requester("The draft could not be reached. Reload the page.");
 const root = byId("draft");
 const lines = new Lines(byId("lines"), (step) => seek(step), change);
 /** @type {DraftReport} */
@@ -39,19 +40,6 @@ function follow(step) {
   seeking = true;
   lines.followStep(step);
   seeking = false;
-}
-
-/** @template [Answer=unknown] @param {string} url @param {object} [body] @returns {Promise<Answer>} */
-async function requestDraft(url, body) {
-  const options = body && {
-    method: "POST",
-    headers: { "Content-Type": "application/json" },
-    body: JSON.stringify(body),
-  };
-  const answer = await orNull(fetch(url, options));
-  const json = await orNull(answer?.json());
-  if (answer?.ok && json) return json;
-  throw new Error(json?.problems?.[0]?.message ?? "The draft could not be reached. Reload the page.");
 }
 
 /** @param {string} message */

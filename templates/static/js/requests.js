@@ -1,29 +1,46 @@
 // Asks the server in JSON. A refusal becomes an error that carries the server's own sentence.
 
-/**
- * @param {string} address
- * @param {object} [sent]
- * @param {string} method
- * @param {Record<string, string>} headers
- */
-export async function request(address, sent, method = sent ? "POST" : "GET", headers = {}) {
-  const answer = await fetch(address, {
-    method,
-    headers: { "Content-Type": "application/json", ...headers },
-    body: sent && JSON.stringify(sent),
-  }).catch(() => {
-    throw new Error("hexreplay is not answering. Start it again: what you typed is kept in this browser.");
-  });
-  if (!answer.ok) throw new Error((await answer.json()).problems[0].message);
-  return answer;
+export class RequestError extends Error {
+  /** @param {string} message @param {number} status @param {ErrorAnswer} answer */
+  constructor(message, status = 0, answer = {}) {
+    super(message);
+    this.status = status;
+    this.answer = answer;
+  }
 }
 
 /**
- * @template [Answer=unknown]
- * @param {Parameters<typeof request>} parameters
- * @returns {Promise<Answer>}
+ * Returns a function that makes requests, and fails in the words that suit one kind of page.
+ * @param {string} unanswered What to say if the server cannot be reached.
+ * @param {(problem: Problem) => string} describe
  */
-export const requestJson = async (...parameters) => (await request(...parameters)).json();
+export function requester(unanswered, describe = ({ message }) => message) {
+  /**
+   * @template [Answer=unknown]
+   * @param {string | URL} url
+   * @param {object} [sent] It goes as JSON, unless it is a form.
+   * @param {Record<string, string>} headers
+   * @returns {Promise<Answer>}
+   */
+  async function request(url, sent, method = sent ? "POST" : "GET", headers = {}) {
+    const isForm = sent instanceof FormData;
+    if (!isForm) headers = { "Content-Type": "application/json", ...headers };
+    const response = await orNull(fetch(url, { method, headers, body: isForm ? sent : JSON.stringify(sent) }));
+    const answer = response && (await orNull(response.json()));
+    if (answer && response.ok) return answer;
+    // A status above 500 that comes with no JSON is a proxy's.
+    if (!answer && (!response || response.ok || response.status > 500)) throw new RequestError(unanswered);
+    const { status } = response;
+    const unexplained =
+      isForm && status === 413 ? "That file is too large." : `That could not be done (error ${status}).`;
+    throw new RequestError(answer?.problems?.map(describe).join(" ") ?? unexplained, status, answer ?? {});
+  }
+  return request;
+}
+
+export const requestJson = requester(
+  "hexreplay is not answering. Start it again: what you typed is kept in this browser.",
+);
 
 /**
  * Runs a task one at a time. Asked again meanwhile, it runs once more; the promise waits for that too.

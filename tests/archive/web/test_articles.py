@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from hexreplay.editing import notes, variations
@@ -155,3 +156,16 @@ def test_markup_stays_text_on_every_page_and_in_every_file(page, cli, archive, f
         expect(page.locator("#planted")).to_have_count(0)
     page.get_by_role("link", name="All games").click()
     expect(page.locator(".teaser h3")).to_have_text([MARKUP, MARKUP])
+
+
+@pytest.mark.parametrize(
+    ("status", "words"),
+    [(502, "hexreplay is not answering."), (403, "That could not be done (error 403).")],
+)
+def test_a_proxys_own_error_page_is_put_in_words(page, status, words):
+    page.goto("/articles/new")
+    page.get_by_label("Title").fill("A title")
+    # In the page, since the browser would report a real one on its console.
+    page.evaluate("(status) => { fetch = async () => new Response('<html>', { status }) }", status)
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator("#trouble")).to_contain_text(words)

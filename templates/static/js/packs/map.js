@@ -59,7 +59,7 @@ async function save() {
   try {
     const sent = structuredClone(draft.map);
     /** @type {{ version: number }} */
-    const saved = await send(settings.save, "PUT", { version, map: sent });
+    const saved = await send(settings.save, { version, map: sent }, "PUT");
     version = saved.version;
     draft.markSaved(sent);
     showSaved(byId("status"), version);

@@ -326,7 +326,7 @@ class Table {
   async #check() {
     const turn = ++this.#checks;
     /** @type {{ refusals: CellRefusal[] }} */
-    const answer = await orNull(send(this.#node.dataset.url, "POST", this.#sent));
+    const answer = await orNull(send(this.#node.dataset.url, this.#sent));
     const refusals = answer?.refusals ?? [];
     if (turn !== this.#checks) return refusals;
     const inputs = this.#inputs.flat();
@@ -358,7 +358,7 @@ class Table {
       if (refusals.length) throw new Error(`Not saved: mend ${counted(refusals.length, "cell")} first.`);
       const sent = this.#sent;
       /** @type {{ version: number, sheet: PackTable }} */
-      const { version, sheet } = await send(this.#node.dataset.url, "PUT", sent);
+      const { version, sheet } = await send(this.#node.dataset.url, sent, "PUT");
       this.#version = version;
       if (JSON.stringify(sent.rows) !== JSON.stringify(this.#sent.rows)) return; // Typing went on meanwhile.
       [this.#sheet, this.unsaved] = [sheet, false];

@@ -1,6 +1,7 @@
 // Talks to the site, and tells the reader how it went.
 
 import { byId, element, ownersPrefix } from "../dom.js";
+import { RequestError, requester } from "../requests.js";
 
 const SHOWN_FOR = 7000;
 /** @type {number} */
@@ -13,37 +14,9 @@ export function toast(...words) {
   fading = setTimeout(() => byId("toast").replaceChildren(), SHOWN_FOR);
 }
 
-export class RequestError extends Error {
-  /** @param {number} status @param {ErrorAnswer} answer */
-  constructor(status, answer) {
-    super((answer.problems ?? []).map(({ line, message }) => (line ? `Line ${line}: ${message}` : message)).join(" "));
-    this.status = status;
-    this.answer = answer;
-  }
-}
-
-/**
- * Requests JSON. With something to send, it is a POST. Whatever goes wrong is thrown as a sentence for the reader.
- * @template [Answer=unknown]
- * @param {string | URL} url
- * @param {object} [sent]
- * @returns {Promise<Answer>}
- */
-export async function request(url, sent) {
-  const headers = { "Content-Type": "application/json" };
-  let response;
-  let answer;
-  try {
-    response = await fetch(url, sent ? { method: "POST", headers, body: JSON.stringify(sent) } : { headers });
-    answer = await response.json();
-  } catch {
-    throw new RequestError(0, {
-      problems: [{ message: "hexreplay did not answer. Is it still running?" }],
-    });
-  }
-  if (!response.ok) throw new RequestError(response.status, answer);
-  return answer;
-}
+export const request = requester("hexreplay did not answer. Is it still running?", ({ line, message }) =>
+  line ? `Line ${line}: ${message}` : message,
+);
 
 /**
  * Makes a request. If it fails, the reader is told, and the answer is undefined.

@@ -1,6 +1,6 @@
 // The Details form: more seats, an outcome and a winner that agree, and no edit dropped unasked.
 
-import { byId } from "./dom.js";
+import { byId, warnIfUnsaved } from "./dom.js";
 
 const form = byId("details");
 const { outcome, winner } = form.elements;
@@ -32,6 +32,4 @@ winner.addEventListener("change", () => {
 const values = () => JSON.stringify([...new FormData(form)]);
 let saved = "unsaved" in form.dataset ? null : values();
 form.addEventListener("submit", () => (saved = values()));
-addEventListener("beforeunload", (event) => {
-  if (values() !== saved) event.preventDefault();
-});
+warnIfUnsaved(() => values() !== saved);

@@ -1,4 +1,4 @@
-// Small helpers for building and finding elements.
+// Small helpers for building and finding elements, and for forms and their words.
 
 /**
  * Builds an element. Strings become text nodes, so what a player wrote can never be markup.
@@ -65,3 +65,19 @@ export const prefersReducedMotion = () => matchMedia("(prefers-reduced-motion: r
  * @param {MouseEvent} event
  */
 export const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
+
+/** @param {HTMLTextAreaElement} field */
+export function submitOnCtrlEnter(field) {
+  field.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+    if (key === "Enter" && (ctrlKey || metaKey)) field.form.requestSubmit();
+  });
+}
+
+/** @param {() => boolean} isUnsaved */
+export function warnIfUnsaved(isUnsaved) {
+  addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
+}
+
+/** @param {number} number @param {string} noun @param {string} plural */
+export const counted = (number, noun, plural = noun + (noun.endsWith("x") ? "es" : "s")) =>
+  `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;

@@ -1,7 +1,7 @@
 // A draft's page. Every change goes to the server, which reads the whole draft again.
 
 import "./confirm-forms.js";
-import { byId, element } from "./dom.js";
+import { byId, counted, element } from "./dom.js";
 import { columnsPanel } from "./draft-columns.js";
 import { Lines } from "./draft-lines.js";
 import { mountPlayer } from "./player.js";
@@ -9,7 +9,7 @@ import { oneAtATime, requester } from "./requests.js";
 
 const requestDraft = requester("The draft could not be reached. Reload the page.");
 const root = byId("draft");
-const lines = new Lines(byId("lines"), (step) => seek(step), change);
+const lines = new Lines(byId("lines"), seek, load);
 /** @type {DraftReport} */
 let report = null;
 /** @type {ReturnType<typeof mountPlayer>} */
@@ -17,9 +17,6 @@ let player = null;
 /** @type {FramePageData & { revision: number }} */
 let pageData = null;
 let seeking = false;
-
-/** @param {number} number @param {string} noun */
-const counted = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
 
 /** @param {number} step */
 const holds = (step) => step >= pageData.first && Math.min(step, pageData.length) <= pageData.last;
@@ -63,9 +60,7 @@ function showCounts() {
       ["quotation", "quoted line", "quoted lines"],
     ]
       .filter(([kind]) => counts[kind])
-      .map(([kind, one, many]) =>
-        element("span", {}, `${counts[kind].toLocaleString("en")} ${counts[kind] === 1 ? one : many}`),
-      ),
+      .map(([kind, one, many]) => element("span", {}, counted(counts[kind], one, many))),
     ...(target ? [element("span", {}, `Adds ${counted(added, "step")} to `, target)] : []),
     ...report.notes.map((note) => element("span", {}, note)),
   );
@@ -92,7 +87,7 @@ const showMap = oneAtATime(async () => {
   if (pageData && !holds(lines.board)) showMap();
 });
 
-/** @param {DraftEdit} [edit] */
+/** @param {DraftEdit} [edit] @returns {Promise<void>} */
 async function load(edit) {
   if (edit && root.ariaBusy === "true") return;
   root.ariaBusy = "true";
@@ -106,7 +101,7 @@ async function load(edit) {
     byId("scenario").disabled = report.settled;
     byId("into").value = report.into;
     const panel =
-      report.columns && columnsPanel(report.columns, Boolean(report.problem), (mapping) => change({ mapping }));
+      report.columns && columnsPanel(report.columns, Boolean(report.problem), (mapping) => load({ mapping }));
     byId("columns").replaceChildren(...(panel ? [panel] : []));
     showCounts();
     lines.moveTo(edit?.row ?? lines.problems[0] ?? lines.first, edit?.row !== undefined);
@@ -118,16 +113,11 @@ async function load(edit) {
   }
 }
 
-/** @param {DraftEdit} edit */
-function change(edit) {
-  load(edit);
-}
-
 byId("scenario").addEventListener("change", ({ target }) => {
   const [title, scenario = ""] = target.value.split("/");
-  change({ title, scenario });
+  load({ title, scenario });
 });
-byId("into").addEventListener("change", ({ target }) => change({ into: target.value }));
+byId("into").addEventListener("change", ({ target }) => load({ into: target.value }));
 byId("next-problem").addEventListener("click", () => {
   lines.moveTo(lines.problems.find((row) => row > lines.cursor) ?? lines.problems[0]);
 });

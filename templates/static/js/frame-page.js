@@ -112,6 +112,11 @@ export class FramePage {
     return (this.frame(step).comments ?? []).filter(({ author }) => !this.hiddenAuthors.has(author));
   }
 
+  /** Returns all that is said at a step, as text. @param {number} step */
+  remarks(step) {
+    return [...this.comments(step).map(({ text }) => text), ...this.notes(step).map(({ note }) => note.text)];
+  }
+
   get authors() {
     const commenters = [...this.frames, ...this.outlineFrames.values()].flatMap((frame) =>
       (frame.comments ?? []).map(({ author }) => author),

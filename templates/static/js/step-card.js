@@ -3,7 +3,7 @@
 import { element, setMarkup } from "./dom.js";
 
 /** @type {Record<string, string>} */
-export const GLYPHS = {
+const GLYPHS = {
   "!": "Good",
   "!!": "Brilliant",
   "!?": "Interesting",
@@ -130,10 +130,6 @@ export function stepCard(framePage, step, extras = {}) {
 /** @param {FramePage} framePage @param {number} step */
 export function announcement(framePage, step) {
   const frame = framePage.frame(step);
-  const remarks = [
-    ...framePage.comments(step).map(({ text }) => text),
-    ...framePage.notes(step).map(({ note }) => note.text),
-  ];
   const openFindings = framePage.openFindings(step).map(({ level, rule }) => `${level}, rule ${rule}`);
   return [
     `Step ${step}`,
@@ -141,7 +137,7 @@ export function announcement(framePage, step) {
     frame.title,
     frame.result && `Result ${frame.result}`,
     ...openFindings,
-    ...remarks,
+    ...framePage.remarks(step),
   ]
     .filter(Boolean)
     .join(". ");

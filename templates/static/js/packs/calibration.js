@@ -1,8 +1,8 @@
 // The first step: a picture, three marked hexes, and the grid's stagger and extent.
 
-import { byId } from "../dom.js";
+import { byId, counted } from "../dom.js";
 import { distortion, fitted, Grid, gap, numbers } from "./grid.js";
-import { counted, showStatus, upload } from "./requests.js";
+import { showStatus, upload } from "./requests.js";
 
 const MOST_DISTORTION = 0.25; // As on the server.
 const GRAB = 18;

@@ -1,11 +1,11 @@
 // The map editor: its steps, its pointer and keys, and saving.
 
-import { byId } from "../dom.js";
+import { byId, counted, warnIfUnsaved } from "../dom.js";
 import { Calibration } from "./calibration.js";
 import { Draft } from "./draft.js";
 import { MapCanvas } from "./map-canvas.js";
 import { Painting } from "./painting.js";
-import { counted, send, showSaved, showStatus, warnIfUnsaved } from "./requests.js";
+import { send, showSaved, showStatus } from "./requests.js";
 
 /** @type {MapEditorData} */
 const { map, sketch, brushes } = JSON.parse(byId("editor").textContent);

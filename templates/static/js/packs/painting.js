@@ -1,10 +1,10 @@
 // The second step: brushes, tools and suggestions.
 
-import { byId, element } from "../dom.js";
+import { byId, counted, element } from "../dom.js";
 import { ADVICE, apply, patch, terrainAt, typedPlaces } from "./brushes.js";
 import { paintOf, routeKey, setIn } from "./draft.js";
 import { gap, hexside, SIDE } from "./grid.js";
-import { counted, showStatus } from "./requests.js";
+import { showStatus } from "./requests.js";
 import { hexColours, suggestions } from "./terrain-suggestions.js";
 
 /** @param {string} name */

@@ -1,4 +1,4 @@
-// Talks to the pack's editors on the server, and keeps unsaved work from being lost.
+// Talks to the pack's editors on the server, and says how it went.
 
 import { requester } from "../requests.js";
 
@@ -41,12 +41,3 @@ export function showSaved(node, version) {
   document.getElementById("version").textContent = String(version);
   showStatus(node, `Saved as version ${version}.`, "good");
 }
-
-/** @param {() => boolean} isUnsaved */
-export function warnIfUnsaved(isUnsaved) {
-  window.addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
-}
-
-/** @param {number} number @param {string} noun */
-export const counted = (number, noun) =>
-  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : noun.endsWith("x") ? "es" : "s"}`;

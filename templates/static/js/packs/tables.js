@@ -1,8 +1,8 @@
 // The tables of a pack: typing, pasting, confirming and saving. The server says what is valid.
 
-import { button, element } from "../dom.js";
+import { button, counted, element, warnIfUnsaved } from "../dom.js";
 import { orNull } from "../requests.js";
-import { counted, send, showSaved, showStatus, upload, warnIfUnsaved } from "./requests.js";
+import { send, showSaved, showStatus, upload } from "./requests.js";
 
 const SMALL = { class: "button quiet small" };
 const REFUSALS_SHOWN = 6;

@@ -1,6 +1,6 @@
 // Writing a comment, and marking a step with a glyph or a bookmark.
 
-import { byId, element } from "../dom.js";
+import { byId, element, submitOnCtrlEnter } from "../dom.js";
 import { showError, toast } from "./requests.js";
 import { UnsavedComments } from "./unsaved-comments.js";
 
@@ -65,10 +65,7 @@ export function setUpComments({ playback, notes, panels }) {
     if (!about.quietly) text.focus();
   });
   text.addEventListener("input", () => (text.value === saved() ? unsaved.keep(slot, undefined) : keep()));
-  text.addEventListener(
-    "keydown",
-    (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && form.requestSubmit(),
-  );
+  submitOnCtrlEnter(text);
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     save(text.value);

@@ -29,10 +29,7 @@ export function setUpControls({ playback }) {
   function setPlaying(playing) {
     clearTimeout(timer);
     const { framePage, step } = playback;
-    const remarks = [
-      ...framePage.comments(step).map(({ text }) => text),
-      ...framePage.notes(step).map(({ note }) => note.text),
-    ].join("");
+    const remarks = framePage.remarks(step).join("");
     const linger = PACE * (playback.frame.card ? 2 : 1) + Math.min(remarks.length * READING, 6000);
     timer = playing && step < framePage.length ? setTimeout(advance, linger / Number(speed.value)) : null;
     byId("play").setAttribute("aria-pressed", String(Boolean(timer)));

@@ -8,7 +8,7 @@ const MOST = 8;
 const TRAY_NAMES = { eliminated: "eliminated", exited: "left the map", waiting: "not yet in play" };
 
 /** @param {FramePage} framePage @param {Sprite} sprite */
-export function locationName(framePage, sprite) {
+function locationName(framePage, sprite) {
   return TRAY_NAMES[sprite.tray] ?? (sprite.tray || framePage.stacks[sprite.stack].name);
 }
 
@@ -52,9 +52,7 @@ export function setUpFinder({ playback }) {
     const words = [found.label, detail];
     if (found.spot.tray !== "eliminated" || found.spot.map) return button(words, () => show(found));
     detail.append(": read its story");
-    return button(words, () =>
-      location.assign(playback.url(`/units/${encodeURIComponent(found.id)}`, {}, { branch: playback.view.branch })),
-    );
+    return button(words, () => location.assign(playback.pageOf("units", found.id)));
   }
 
   /** @param {SearchResult} result */

@@ -43,12 +43,11 @@ export function setUpInspector({ playback, panels }) {
   }
 
   /**
-   * @param {string} path
+   * @param {URL} href
    * @param {string} words
    * @param {PanelDetail} about
    */
-  function links(path, words, about) {
-    const href = playback.url(path, {}, { branch: playback.view.branch });
+  function links(href, words, about) {
     const comment = () => {
       hide();
       panels.open("comment", about);
@@ -81,7 +80,7 @@ export function setUpInspector({ playback, panels }) {
             { class: "muted" },
             [look.state, stacked > 1 && `in a stack of ${stacked}`].filter(Boolean).join(", "),
           ),
-          links(`/units/${encodeURIComponent(unit)}`, "Its story", { unit, subject: name }),
+          links(playback.pageOf("units", unit), "Its story", { unit, subject: name }),
         ),
       (hex || stack) &&
         element(
@@ -91,7 +90,7 @@ export function setUpInspector({ playback, panels }) {
           element("p", { class: "muted" }, hex?.terrain),
           hex &&
             framePage.hexes.has(hex.hex) &&
-            links(`/hexes/${encodeURIComponent(hex.hex)}`, "Its history", {
+            links(playback.pageOf("hexes", hex.hex), "Its history", {
               hex: hex.hex,
               subject: `Hex ${hex.hex}`,
             }),

@@ -1,14 +1,15 @@
 // The overlays. The server draws them, so they are asked for only while one is switched on.
 
 import { byId, element, setMarkup } from "../dom.js";
+import { oneAtATime } from "../requests.js";
 import { tryRequest } from "./requests.js";
 
 export class Overlays {
   /** @type {Playback} */
   #playback;
   #boxes = [...document.querySelectorAll("#overlays [type=checkbox]")];
-  #busy = false;
-  #stale = false;
+  // Steps that pass while a request is out are not drawn.
+  #draw = oneAtATime(() => this.#fetchAndShow());
 
   /** @param {Playback} playback */
   constructor(playback) {
@@ -48,12 +49,7 @@ export class Overlays {
     Object.assign(this.#playback.extras, { show: this.shown, since: this.since });
   }
 
-  // One request at a time: steps that pass while it is out are not drawn.
-  /** @returns {Promise<void>} */
-  async #draw() {
-    this.#stale = this.#busy;
-    if (this.#busy) return;
-    this.#busy = true;
+  async #fetchAndShow() {
     const { board, step } = this.#playback;
     const url = this.#playback.url("/overlays.json", {
       step,
@@ -63,8 +59,6 @@ export class Overlays {
     });
     /** @type {OverlaysAnswer} */
     const answer = this.shown.length ? await tryRequest(url) : {};
-    this.#busy = false;
-    if (this.#stale) return this.#draw();
     const laid = Object.entries(answer ?? {});
     setMarkup(board.layers.underlay, laid.map(([, each]) => each.under).join(""));
     setMarkup(board.layers.overlay, laid.map(([, each]) => each.over).join(""));

@@ -75,6 +75,11 @@ export class Playback extends EventTarget {
     return url;
   }
 
+  /** Returns the address of a unit's or a hex's own page. @param {"units" | "hexes"} kind @param {string} name */
+  pageOf(kind, name) {
+    return this.url(`/${kind}/${encodeURIComponent(name)}`, {}, { branch: this.view.branch });
+  }
+
   /** @param {string} types @param {(event: Event) => unknown} listener */
   on(types, listener) {
     for (const type of types.split(" ")) this.addEventListener(type, listener);

@@ -6,7 +6,7 @@ import { byId, element, setMarkup, svgElement } from "../dom.js";
 const NAMES = { eliminated: "Eliminated", exited: "Left the map", waiting: "Waiting to enter" };
 
 /** @param {Look} look */
-export function counterPicture({ svg, size }) {
+function counterPicture({ svg, size }) {
   const half = 0.6 * size;
   return setMarkup(
     svgElement("svg", {
@@ -22,6 +22,13 @@ export function setUpTrays({ playback }) {
   const [drawer, toggle] = [byId("trays"), byId("show-trays")];
   /** @type {string} */
   let shown = null;
+
+  /** @param {Look & { id: string }} unit */
+  function counterLink(unit) {
+    const [href, title] = [playback.pageOf("units", unit.id), `${unit.side} ${unit.name}`.trim()];
+    const attributes = { href, title, "aria-label": title, "data-waiting": unit.id, draggable: false };
+    return element("a", attributes, counterPicture(unit));
+  }
 
   function draw() {
     if (drawer.hidden) return;
@@ -41,31 +48,7 @@ export function setUpTrays({ playback }) {
           "section",
           { "data-tray": name },
           element("h2", {}, NAMES[name] ?? name, element("span", { class: "muted" }, units.length)),
-          element(
-            "div",
-            {},
-            units
-              .sort((one, other) => one.side.localeCompare(other.side))
-              .map((unit) => {
-                const label = `${unit.side} ${unit.name}`.trim();
-                const href = playback.url(
-                  `/units/${encodeURIComponent(unit.id)}`,
-                  {},
-                  { branch: playback.view.branch },
-                );
-                return element(
-                  "a",
-                  {
-                    href,
-                    title: label,
-                    "aria-label": label,
-                    "data-waiting": unit.id,
-                    draggable: false,
-                  },
-                  counterPicture(unit),
-                );
-              }),
-          ),
+          element("div", {}, units.sort((one, other) => one.side.localeCompare(other.side)).map(counterLink)),
         ),
       ),
     );

@@ -1,6 +1,6 @@
 // "What if" by dragging counters or typing orders, and correcting a mistyped step.
 
-import { button, byId, element, setMarkup, svgElement } from "../dom.js";
+import { button, byId, element, setMarkup, submitOnCtrlEnter, svgElement } from "../dom.js";
 import { lineName } from "./card.js";
 import { nearestHex } from "./inspector.js";
 import { request, showError, toast, tryRequest, userStorage } from "./requests.js";
@@ -119,12 +119,7 @@ export function setUpVariations({ playback, notes, panels }) {
     event.preventDefault();
     if (await send("/corrections", { orders: byId("correction").value }, byId("correct-trouble"))) panels.close();
   });
-  for (const field of [orders, byId("correction")]) {
-    field.addEventListener(
-      "keydown",
-      (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && field.form.requestSubmit(),
-    );
-  }
+  for (const field of [orders, byId("correction")]) submitOnCtrlEnter(field);
 
   const leave = () =>
     playback.change(

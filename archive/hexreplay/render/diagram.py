@@ -98,7 +98,7 @@ def _counters(
     view: InterpretedLine, surface: Surface, step: int, board: Board, name: str, crop: Crop
 ) -> tuple[list[Part], list[Part]]:
     """Return the counters that lie flat, and those that stand."""
-    pieces = [piece for piece, _, _ in placed_pieces(surface, board, name, crop)]
+    pieces = [piece for piece, _ in placed_pieces(surface, board, name, crop)]
     surface.prepare(pieces, board)
     sprites = Sprites(view.labels, surface)
     conditions = view.review.conditions[step] if view.review.conditions else {}

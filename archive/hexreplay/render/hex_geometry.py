@@ -86,9 +86,9 @@ def edge_corners(grid: Grid) -> frozenset[XY]:
     return frozenset(corner for outline in outlines(grid, grid.hexes) for corner in outline)
 
 
-def smooth(line: list[XY], rounds: int = 2) -> list[XY]:
-    """Smooth a line by Chaikin's corner cutting. An open line keeps its ends."""
-    for _ in range(rounds):
+def smooth(line: list[XY]) -> list[XY]:
+    """Smooth a line by two rounds of Chaikin's corner cutting. An open line keeps its ends."""
+    for _ in range(2):
         cut = [
             (x1 + (x2 - x1) * share, y1 + (y2 - y1) * share)
             for (x1, y1), (x2, y2) in pairwise(line)

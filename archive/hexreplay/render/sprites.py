@@ -205,8 +205,8 @@ class Sprites:
 
 def placed_pieces(
     surface: Surface, board: Board, name: str, crop: Crop
-) -> list[tuple[Piece, Spot, int]]:
-    """Return the pieces that part of a map may show, in drawing order, each with its layer."""
+) -> list[tuple[Piece, Spot]]:
+    """Return the pieces that part of a map may show, in drawing order."""
     left, top, width, height = crop
     found, put_down = [], {piece: at for at, piece in enumerate(board.stack_ids)}
     for place in board.stacks:
@@ -218,4 +218,4 @@ def placed_pieces(
                 for piece, lies in zip(pieces, surface.arranged(pieces, board), strict=True):
                     at = Spot(name, spot.x + lies.x, spot.y + lies.y)
                     found.append((piece, at, lies.layer, put_down[piece.id] if lies.loose else 0))
-    return [each[:3] for each in sorted(found, key=lambda each: each[2:])]
+    return [each[:2] for each in sorted(found, key=lambda each: each[2:])]

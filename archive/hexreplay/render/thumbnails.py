@@ -31,7 +31,7 @@ def draw_thumbnail(view: InterpretedLine, step: int) -> bytes:
     crop = _crop(surface, stacks, *surface.extent(name, board))
     surface = surface.scaled(WIDTH / crop[2])
     near = placed_pieces(surface, board, name, crop)
-    shown = [(piece, spot) for piece, spot, _ in near if piece.concealment != "invisible"]
+    shown = [(piece, spot) for piece, spot in near if piece.concealment != "invisible"]
     surface.prepare((piece for piece, _ in shown), board)
     colours = view.setup.title.colours if view.setup else {}
 

@@ -91,11 +91,11 @@ def draw_surroundings(view: InterpretedLine, surface: Surface, place: Place, ste
         return Markup()
     board = view.board(step)
     around = placed_pieces(surface, board, centre.map, (centre.x - 300, centre.y - 300, 600, 600))
-    size = median_low([surface.size(piece) for piece, _, _ in around] or [SIZE])
+    size = median_low([surface.size(piece) for piece, _ in around] or [SIZE])
     crop = _crop([centre], surface.extent(centre.map, board), 13 * size)
     parts = [
         Part(surface.look(piece, "", board), at=(spot.x, spot.y))
-        for piece, spot, _ in placed_pieces(surface, board, centre.map, crop)
+        for piece, spot in placed_pieces(surface, board, centre.map, crop)
     ]
     ring = {"cx": centre.x, "cy": centre.y, "r": size * 0.88, "fill": "none"}
     parts.append(Part(tag("circle", **ring, stroke=INK, stroke_width=size / 7)))

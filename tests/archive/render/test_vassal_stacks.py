@@ -17,7 +17,7 @@ def laid(cli, archive, file):
         module = file(w.module_file(**{"buildFile.xml": build}))
         view = archive.view(cli.store(file(w.log_file(start, steps)), "--module", module))
         found = placed_pieces(surface_for(view), view.board(), "Main", (0, 0, 600, 420))
-        return [(piece.id, spot.x, spot.y) for piece, spot, _ in found]
+        return [(piece.id, spot.x, spot.y) for piece, spot in found]
 
     return lay
 

@@ -11,8 +11,8 @@ export const isAside = (frame) => Boolean(frame.aside) && frame.aside !== "undon
 /** @param {SpriteData | null} sent */
 export const spriteOf = (sent) => {
   if (!sent) return null;
-  const [map, x, y, look, level, stack, tray, layer] = sent;
-  return { map, x, y, look, level, stack, tray, layer };
+  const [map, x, y, look, level, stack, tray, layer, order] = sent;
+  return { map, x, y, look, level, stack, tray, layer, order };
 };
 
 /**
@@ -110,6 +110,11 @@ export class FramePage {
   /** @param {number} step */
   comments(step) {
     return (this.frame(step).comments ?? []).filter(({ author }) => !this.hiddenAuthors.has(author));
+  }
+
+  /** Returns all that is said at a step, as text. @param {number} step */
+  remarks(step) {
+    return [...this.comments(step).map(({ text }) => text), ...this.notes(step).map(({ note }) => note.text)];
   }
 
   get authors() {

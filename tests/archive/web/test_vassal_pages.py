@@ -88,3 +88,14 @@ def test_what_is_typed_while_the_replay_loads_is_searched_for(page, crowded):
     page.get_by_label("Find a unit or a hex").fill("502")
     held[0].continue_()
     expect(page.locator("#found button", has_text="1/502")).to_be_visible()
+
+
+def test_the_replay_says_that_its_pictures_are_loading_until_they_have_come(page, cli, file):
+    game = cli.store(file(w.log_file([w.add("1")], [])), "--module", file(w.module_file()))
+    held = []
+    page.route("**/atlases/*", lambda route: held.append(route))
+    page.goto(f"/games/{game}", wait_until="domcontentloaded")
+    expect(page.get_by_text("Loading the map and counters: 1 of 2")).to_be_visible()
+    for route in held:
+        route.continue_()
+    expect(page.locator("#pictures-due")).to_have_count(0)

@@ -13,6 +13,7 @@ import { Notes } from "./notes.js";
 import { setUpOptions } from "./options.js";
 import { Overlays } from "./overlays.js";
 import { Panels } from "./panels.js";
+import { setUpPictures } from "./pictures.js";
 import { Playback } from "./playback.js";
 import { StepList } from "./steps.js";
 import { setUpTimeline } from "./timeline.js";
@@ -43,6 +44,7 @@ try {
     setUpVariations,
     setUpFigures,
     setUpVassal,
+    setUpPictures,
     setUpKeys,
   ])
     setUp(parts);

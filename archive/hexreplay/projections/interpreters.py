@@ -28,7 +28,7 @@ from hexreplay_engine.inference.evidence import Evidence
 from hexreplay_engine.inference.interpretation import Inference, infer
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
-from hexreplay_engine.model.game import Header
+from hexreplay_engine.model.game import Game, Header
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.model.pieces import Counter, Piece, PieceId, Place
 from hexreplay_engine.referee.chance import Dice
@@ -63,6 +63,21 @@ class SourceInterpreter:
     stored: _Stored
     known: redaction.CommonKnowledge | None
     """For redacted steps, what is taken from the whole line."""
+
+    @staticmethod
+    def module_name(header: Header) -> str | None:
+        """Return the name of a game's module: empty if its logs give none, None if it has none."""
+        return None
+
+    @staticmethod
+    def logged_result(game: Game) -> str:
+        """Return the last result that a game's main line states, if any."""
+        events = (event for step in reversed(game.steps()) for event in reversed(step))
+        return next((event.result for event in events if isinstance(event, ev.GameEnded)), "")
+
+    @property
+    def vassal_version(self) -> str | None:
+        return None
 
     @locked_cached_property
     def stated(self) -> Sequence[ev.Step]:
@@ -193,6 +208,18 @@ class SourceInterpreter:
 
 class VassalInterpreter(SourceInterpreter):
     """Interprets drags, dice and chat, by inference and with the user's corrections."""
+
+    @staticmethod
+    def module_name(header: Header) -> str:
+        return header.module
+
+    @staticmethod
+    def logged_result(game: Game) -> str:
+        return ""  # No VASSAL log states its result.
+
+    @property
+    def vassal_version(self) -> str | None:
+        return self.header.vassal
 
     @locked_cached_property
     def undo_history(self) -> UndoHistory:
@@ -358,14 +385,5 @@ class VassalInterpreter(SourceInterpreter):
         return found
 
 
-def interpreter_for(
-    header: Header,
-    steps: Sequence[ev.Step],
-    library: Library,
-    module: Module | None,
-    settings: VassalSettings,
-    stored: _Stored,
-    known: redaction.CommonKnowledge | None,
-) -> SourceInterpreter:
-    kind = SourceInterpreter if header.vassal is None else VassalInterpreter
-    return kind(header, steps, library, module, settings, stored, known)
+def interpreter_for(header: Header) -> type[SourceInterpreter]:
+    return SourceInterpreter if header.vassal is None else VassalInterpreter

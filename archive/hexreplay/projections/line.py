@@ -85,7 +85,7 @@ class InterpretedLine:
     def interpreter(self) -> SourceInterpreter:
         steps, known = self.game.steps(self.line), self.viewpoint and self.viewpoint.known
         about = (self.library, self.module, self.settings)
-        return interpreter_for(self.header, steps, *about, self.stored, known)
+        return interpreter_for(self.header)(self.header, steps, *about, self.stored, known)
 
     @locked_cached_property
     def steps(self) -> Sequence[ev.Step]:
@@ -104,6 +104,12 @@ class InterpretedLine:
     def grid(self) -> Grid | None:
         """The title's grid, if the line's places are its hexes. Such a line can take orders."""
         return self.interpreter.grid
+
+    @property
+    def vassal_version(self) -> str | None:
+        """The version of VASSAL that its steps can be written back for: empty if its logs do not
+        say. None if they cannot be given to VASSAL."""
+        return self.interpreter.vassal_version
 
     @locked_cached_property
     def labels(self) -> Labels:

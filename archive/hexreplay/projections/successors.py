@@ -100,8 +100,8 @@ class Successors:
         """Return the numbers on the next main line of the steps that one does not share with it."""
         game, (old, new) = self.game, self.mains[index : index + 2]
         first = game.last_shared(old, new) + 1
-        corrected = game.header.vassal is None and game.lines[new].reason != games.CORRECTION
-        match = _match_corrected if corrected else _match_by_content
+        from_a_log = game.lines[new].reason == games.CORRECTION
+        match = _match_by_content if from_a_log else _match_corrected
         pairs = match(game.steps(old)[first:], game.steps(new)[first:])
         return {0: 0} | {first + was: first + now for was, now in pairs}
 

@@ -3,6 +3,7 @@
 from msgspec import Struct
 
 from hexreplay.projections.dates import sortable_date
+from hexreplay.projections.interpreters import interpreter_for
 from hexreplay.projections.results import UNCLEAR, GameResult, plain_wording, read_result
 from hexreplay.store.records import Details, Outcome
 from hexreplay_engine.model import events as ev
@@ -44,20 +45,17 @@ class GameSummary(Struct, frozen=True):
         return " ".join((*parts, *self.players.values(), *self.tags))
 
 
-def played_with(header: Header, library: Library) -> str:
+def scenario_name(header: Header, library: Library) -> str:
     """Return a game's title and scenario, or its VASSAL module, in words."""
     if not header.title:
         return f"VASSAL: {header.module}" if header.module else "VASSAL"
     title = library.title(header.title, header.pack)
-    through = "" if header.vassal is None else " (VASSAL)"
-    return f"{title.name}, {title.scenario(header.scenario).name}{through}"
+    return f"{title.name}, {title.scenario(header.scenario).name}"
 
 
 def result_wording(game: Game, header: Header) -> str:
     """Return the wording of a game's result, from its header or else its last steps."""
-    steps = game.steps() if header.vassal is None else ()  # No VASSAL log states its result.
-    events = (event for step in reversed(steps) for event in reversed(step))
-    return header.result or next((e.result for e in events if isinstance(e, ev.GameEnded)), "")
+    return header.result or interpreter_for(header).logged_result(game)
 
 
 def _play_follows_the_result(game: Game) -> bool:
@@ -110,17 +108,21 @@ def summarise(
         # No list may show a game under words that say the opposite of how it is counted.
         if worded != UNCLEAR and (worded.outcome, worded.winner) != (result.outcome, result.winner):
             wording = plain_wording(result)
+    module = interpreter_for(header).module_name(header)
+    played_with = scenario_name(header, library)
+    if header.title and module is not None:
+        played_with += " (VASSAL)"
     return GameSummary(
         id=game.id,
-        name=header.name or played_with(header, library),
+        name=header.name or played_with,
         title=header.title or None,
         scenario=header.scenario or None,
         steps=game.lines[game.main].last_step,
-        played_with=played_with(header, library),
+        played_with=played_with,
         players=players,
         date=header.date,
         tags=header.tags,
-        module=None if header.vassal is None else header.module,
+        module=module,
         machine_played=bool(header.machine),
         turn=turn,
         result=wording,

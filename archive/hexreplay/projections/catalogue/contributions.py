@@ -14,7 +14,7 @@ from hexreplay.projections.catalogue.types import (
     title_key,
 )
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.summaries import GameSummary
+from hexreplay.projections.summaries import GameSummary, scenario_name
 from hexreplay_engine.model.game import Header
 
 BOTH_SIDES = "Both sides"
@@ -33,13 +33,9 @@ def labels_of(view: InterpretedLine) -> set[Aggregate]:
         *(("tag", tag, tag) for tag in game.tags),
     ]
     if game.title:
-        labels.append(("scenario", scenario_key(game), _scenario_name(view)))
+        labels.append(("scenario", scenario_key(game), scenario_name(view.header, view.library)))
     once = {(topic, label_key(key)): label for topic, key, label in reversed(labels)}
     return {Aggregate(topic, "", key, label) for (topic, key), label in once.items() if key}
-
-
-def _scenario_name(view: InterpretedLine) -> str:
-    return view.summary.played_with.removesuffix(" (VASSAL)" if view.header.title else "")
 
 
 def _verdict(game: GameSummary, side: str) -> str:
@@ -64,10 +60,10 @@ def header_contributions(view: InterpretedLine) -> Iterator[Aggregate]:
     yield from labels_of(view)
     if game.title:
         yield Aggregate("outcomes", scenario_key(game), json.dumps([game.outcome, game.winner]))
-    played = _sides_played(view.header)
+    played, scenario = _sides_played(view.header), scenario_name(view.header, view.library)
     for player, (own_name, side) in played.items():
         verdict = _verdict(game, side)
-        where = json.dumps([game.title, game.scenario, _scenario_name(view), side, verdict])
+        where = json.dumps([game.title, game.scenario, scenario, side, verdict])
         yield Aggregate("verdicts", player, verdict, own_name)
         yield Aggregate("sides", player, where)
         for other, (name, other_side) in played.items():

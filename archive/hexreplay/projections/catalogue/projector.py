@@ -15,7 +15,7 @@ from hexreplay.projections.catalogue.read_models import LISTED, SEARCHABLE_COMME
 from hexreplay.projections.catalogue.types import Aggregate, played_by_kind
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.projections.search_text import tokenize
-from hexreplay.projections.summaries import played_with
+from hexreplay.projections.summaries import scenario_name
 from hexreplay.store import games, grants, notebooks, streams
 from hexreplay.store.encoding import topics_of
 from hexreplay.store.event_log import EventLog
@@ -126,7 +126,7 @@ class Projector:
     def _naming(self, data: Header) -> str:
         """Return what a summary takes from a title."""
         sides = self.library.title(data.title).sides if data.title else ()
-        return " ".join((played_with(data, self.library), *sides))
+        return " ".join((scenario_name(data, self.library), *sides))
 
     def _follow_data(self, db: Database) -> None:
         """Update the games whose pack or title was edited: their scores, pictures and names."""

@@ -16,6 +16,7 @@ from hexreplay.projections.interpreters import SourceInterpreter, interpreter_fo
 from hexreplay.projections.name_index import NameIndex
 from hexreplay.projections.storage import ProjectionStore
 from hexreplay.projections.summaries import GameSummary, summarise
+from hexreplay.store.games import EditedGame
 from hexreplay.store.records import Details
 from hexreplay.vassal.module import Module
 from hexreplay.vassal.settings import VassalSettings
@@ -27,7 +28,7 @@ from hexreplay_engine.analysis.review import Review
 from hexreplay_engine.analysis.unit_history import UnitHistoryEntry, history_of
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
-from hexreplay_engine.model.game import Game, Header, LineId, StepId
+from hexreplay_engine.model.game import Game, LineId, StepId
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.replay import Replay
@@ -51,7 +52,7 @@ class Viewpoint(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class InterpretedLine:
+class InterpretedLine(EditedGame):
     """Steps with their sides, turns, units, places, combats and points.
 
     Each attribute is worked out when it is first read. A variant is made with ``replace``.
@@ -76,10 +77,6 @@ class InterpretedLine:
     @property
     def line(self) -> LineId:
         return self.branch or self.game.main
-
-    @locked_cached_property
-    def header(self) -> Header:
-        return self.details.applied_to(self.settings.applied_to(self.game.header))
 
     @locked_cached_property
     def interpreter(self) -> SourceInterpreter:

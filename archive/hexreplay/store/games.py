@@ -6,6 +6,7 @@ import secrets
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -47,8 +48,21 @@ def line_stream(line: str) -> str:
     return f"l:{line}"
 
 
+class EditedGame:
+    """A game, with what its user has said of it."""
+
+    game: Game
+    settings: VassalSettings
+    details: Details
+
+    @cached_property
+    def header(self) -> Header:
+        """The game's header, with the user's settings and details applied."""
+        return self.details.applied_to(self.settings.applied_to(self.game.header))
+
+
 @dataclass(frozen=True)
-class StoredGame:
+class StoredGame(EditedGame):
     """A game's tree of lines, with all else that its streams hold."""
 
     game: Game
@@ -63,11 +77,6 @@ class StoredGame:
     withdrawn: bool
     history: tuple[Any, ...] = ()
     """Every record of the game's own stream."""
-
-    @property
-    def header(self) -> Header:
-        """The game's header, with the user's settings and details applied."""
-        return self.details.applied_to(self.settings.applied_to(self.game.header))
 
 
 def load(log: EventLog, game_id: GameId) -> StoredGame | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -88,7 +87,7 @@ class Archive:
     def stored(self, game_id: str) -> games.StoredGame:
         version = len(self.log.stream(games.game_stream(game_id)))  # This checks the reader too.
         if not (stored := self._stored(game_id, version)):
-            raise no_such_game(game_id)
+            raise games.no_such_game(game_id)
         self.access.note_opened(stored.header)
         hidden = self.access.hidden_lines(game_id)
         return hidden_variations.stored_without(stored, hidden) if hidden else stored
@@ -109,7 +108,7 @@ class Archive:
     def view(self, game_id: str, line: str | None = None) -> InterpretedLine:
         """Return a line of a game, by default the main one, with as much as may be seen of it."""
         if not self.may(grants.game(game_id), "read"):
-            raise no_such_game(game_id)
+            raise games.no_such_game(game_id)
         whole = self.whole
         latest = whole.log.last(games.game_stream(game_id))
         versions = (latest and latest.originator_version, whole.library.current()[0].version)
@@ -129,15 +128,7 @@ class Archive:
         self, game_id: str, line: str | None, without_packs: bool, versions: object
     ) -> InterpretedLine:
         """``versions`` are those of the game and the packs: a change to either is a new key."""
-        if not line and not without_packs:
-            return self._interpret(self.stored(game_id))
-        main = self._load(game_id, None, False, versions)
-        view = replace(main, branch=LineId(line) if line else None)
-        return (
-            replace(view, library=resources.shipped_library(), store=None)
-            if without_packs
-            else view
-        )
+        return self._interpret(self.stored(game_id), line, without_packs)
 
     def _interpret(
         self, stored: games.StoredGame, line: str | None = None, without_packs: bool = False
@@ -178,7 +169,3 @@ class Archive:
         """Close the event log, unless this is a visitor's share of it."""
         if self.whole is self:
             self.log.close()
-
-
-def no_such_game(game_id: str) -> NotFoundError:
-    return NotFoundError(f"There is no game {quoted(game_id)} in this archive.")

@@ -12,6 +12,7 @@ from typing import Any
 import msgspec
 from eventsourcing.persistence import StoredEvent
 
+from hexreplay.errors import NotFoundError
 from hexreplay.store import records
 from hexreplay.store.encoding import TOPIC_OF, StreamHead, decode, encode, encode_all, head_after
 from hexreplay.store.event_log import EventLog
@@ -21,14 +22,23 @@ from hexreplay.vassal.joins import Join, JoinChoices
 from hexreplay.vassal.settings import VassalSettings
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Game, GameId, Header, Line, LineId
+from hexreplay_engine.problems import quoted
 
 CORRECTION = "A later log changed the game from here on."
 ABANDONED = "A log went on from here, and the players did not follow it."
 PASSWORD_MARK = "[password removed]"
 """What format 1 could hold in place of a password in chat."""
 _MARK = PASSWORD_MARK.encode()
+_TEXTS = (ev.Said, ev.TrackSet)
 RECORDS_WITH_HEAD = (records.LogImported, records.LogsJoined, records.VariationPlayed)
 """Records that hold the hash with which a line then ended."""
+_DEFAULTS = (
+    records.ModuleAttached(""),
+    records.SettingsChanged(VassalSettings()),
+    records.DetailsEdited(Details()),
+    records.WithdrawalSet(False),
+)
+"""What stands until a game has a record of the same kind."""
 
 
 def short_id(seed: str) -> str:
@@ -46,6 +56,10 @@ def game_stream(game: str) -> str:
 
 def line_stream(line: str) -> str:
     return f"l:{line}"
+
+
+def no_such_game(game_id: str) -> NotFoundError:
+    return NotFoundError(f"There is no game {quoted(game_id)} in this archive.")
 
 
 class EditedGame:
@@ -90,42 +104,29 @@ def from_streams(
     if not (stored := stream(game_stream(game_id))):
         return None
     history = tuple(decode(each)[1] for each in stored)
-    settings, module = VassalSettings(), records.ModuleAttached("")
-    details, withdrawn = Details(), False
-    imports, steps, heads = [], {}, {}
-    for record in history:
-        match record:
-            case records.LineOpened(line=line):
-                events = stream(line_stream(line))
-                steps[line] = _steps(events, record.first_step)
-                heads[line] = head_after(events[-1]) if events else StreamHead(line_stream(line))
-            case records.ModuleAttached():
-                module = record
-            case records.SettingsChanged():
-                settings = record.settings
-            case records.DetailsEdited():
-                details = record.details
-            case records.WithdrawalSet():
-                withdrawn = record.withdrawn
-            case records.LogImported():
-                imports.append(record)
+    latest: dict[type, Any] = {type(record): record for record in (*_DEFAULTS, *history)}
+    steps, heads = {}, {}
+    for opened in (each for each in history if isinstance(each, LineOpened)):
+        events = stream(name := line_stream(opened.line))
+        steps[opened.line] = _steps(events, opened.first_step)
+        heads[opened.line] = head_after(events[-1]) if events else StreamHead(name)
     return StoredGame(
         _build_game(game_id, history, steps),
-        module.module,
-        module.name,
-        settings,
-        tuple(imports),
+        latest[records.ModuleAttached].module,
+        latest[records.ModuleAttached].name,
+        latest[records.SettingsChanged].settings,
+        tuple(each for each in history if isinstance(each, records.LogImported)),
         head_after(stored[-1]),
         heads,
-        details,
-        withdrawn,
+        latest[records.DetailsEdited].details,
+        latest[records.WithdrawalSet].withdrawn,
         history,
     )
 
 
 def game_of_line(log: EventLog, line: str) -> GameId | None:
     """Return the game that a variation or a correction belongs to."""
-    first = log.stream(line_stream(line))[:1]
+    first = log.stream(line_stream(line), 1)
     begun = first and first[0].topic == TOPIC_OF[records.LineBegun]
     return decode(first[0])[1].game if begun else None
 
@@ -165,22 +166,16 @@ def _build_game(
 
 def _steps(stored: Iterable[StoredEvent], first: int) -> tuple[ev.Step, ...]:
     """Group events into steps. Each names its step, so a late comment can join an earlier one."""
-    steps: list[list[ev.Event]] = [] if first else [[]]  # An empty board has no events.
+    steps: defaultdict[int, list[ev.Event]] = defaultdict(list)
     for each in stored:
         number, event = decode(each)
+        if isinstance(event, _TEXTS) and _MARK in each.state:
+            # The whole line goes, since the mark would point at the password that was cut from it.
+            event = ev.Acted("nothing", source=event.source)
         if isinstance(event, ev.Event):
-            while len(steps) <= number - first:
-                steps.append([])
-            steps[number - first].append(
-                _without_password_mark(event) if _MARK in each.state else event
-            )
-    return tuple(map(tuple, steps))
-
-
-def _without_password_mark(event: ev.Event) -> ev.Event:
-    """Blank a line from which a password was cut, since the mark would point at the password."""
-    is_text = isinstance(event, ev.Said | ev.TrackSet)
-    return ev.Acted("nothing", source=event.source) if is_text else event
+            steps[number].append(event)
+    last = max(steps, default=max(first - 1, 0))  # An empty board has no events.
+    return tuple(tuple(steps[number]) for number in range(first, last + 1))
 
 
 def _facts(step: ev.Step) -> list[ev.Event]:

@@ -26,7 +26,6 @@ from hexreplay.projections.summaries import GameSummary
 from hexreplay.store import games
 from hexreplay.store.event_log import EventLog
 from hexreplay_engine.model.game import GameId
-from hexreplay_engine.problems import quoted
 from hexreplay_engine.titledata.library import Library
 
 COUNTED_AHEAD = 1000
@@ -74,7 +73,7 @@ class Catalogue:
 
     def entry(self, game: str) -> CatalogueEntry:
         if not (found := self._read(lambda db: queries.entry(db, self._who, game))):
-            raise NotFoundError(f"There is no game {quoted(game)} in this archive.")
+            raise games.no_such_game(game)
         return found
 
     def is_withdrawn(self, game: str) -> bool:

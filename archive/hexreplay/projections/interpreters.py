@@ -223,7 +223,9 @@ class VassalInterpreter(SourceInterpreter):
 
     @locked_cached_property
     def undo_history(self) -> UndoHistory:
-        return self.known.undo_history if self.known else read_undo_history(self.logged)
+        if self.known:
+            return self.known.undo_history
+        return self.stored("undo_history", lambda: read_undo_history(self.logged))
 
     @locked_cached_property
     def stated(self) -> Sequence[ev.Step]:

@@ -1,12 +1,9 @@
 """The interpreted line: one line of play, in the same terms whatever its source."""
 
-import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
-
-import msgspec
 
 from hexreplay import resources
 from hexreplay.errors import NotFoundError
@@ -263,8 +260,7 @@ class InterpretedLine(EditedGame):
         if not self.store:
             return compute()
         inputs = (self.header, self.settings, self.module_id, self.library.revision(self.header))
-        key = hashlib.sha256(msgspec.msgpack.encode((inputs, also))).hexdigest()
-        return self.store.get(self.game, self.line, kind, key, compute)
+        return self.store.get(self.game, self.line, kind, (inputs, also), compute)
 
     # Steps and pieces
 

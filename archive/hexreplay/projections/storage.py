@@ -7,25 +7,34 @@ import pickle
 import sqlite3
 import zlib
 from collections.abc import Callable, Mapping
-from contextlib import closing, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sqlite_utils import Database
+import msgspec
+from sqlite_utils.db import Database, NotFoundError
 
 import hexreplay_engine
 from hexreplay import resources
+from hexreplay.vassal.undo_history import UndoHistory
 from hexreplay_engine.model.game import Game, LineId
 
 _T = TypeVar("_T")
-_CONTAINERS = {
+_ALLOWED = {
     *(("builtins", name) for name in ("dict", "int", "list", "set")),
     *(("collections", name) for name in ("Counter", "defaultdict")),
     ("msgspec._utils", "rebuild"),  # It calls a class that was allowed, with its fields.
+    (UndoHistory.__module__, UndoHistory.__name__),
 }
 _WAIT_SECONDS = 2
+_UNREADABLE = (NotFoundError, sqlite3.Error, pickle.UnpicklingError, zlib.error)
+
+
+def open_database(path: Path, timeout: float) -> Database:
+    # Looking for plug-ins would add 10 ms to every command, and none should touch these files.
+    return Database(sqlite3.connect(path, timeout=timeout), execute_plugins=False)
 
 
 @cache
@@ -47,10 +56,10 @@ def code_version() -> str:
 
 
 class _PlainData(pickle.Unpickler):
-    """Loads only the engine's own classes, so a file from elsewhere can run nothing."""
+    """Loads only containers and the engine's classes, so a file from elsewhere can run nothing."""
 
     def find_class(self, module: str, name: str) -> Any:
-        if (module, name) in _CONTAINERS:
+        if (module, name) in _ALLOWED:
             return super().find_class(module, name)
         if module.startswith("hexreplay_engine.") and "." not in name:
             found = super().find_class(module, name)
@@ -67,24 +76,22 @@ class ProjectionStore:
     hashes: Mapping[LineId, str]
     """The last hash of each of the game's lines."""
 
-    def get(self, game: Game, line: LineId, kind: str, key: str, compute: Callable[[], _T]) -> _T:
-        """Return what is stored under a key, or else compute it and replace what is stale."""
+    def get(
+        self, game: Game, line: LineId, kind: str, inputs: object, compute: Callable[[], _T]
+    ) -> _T:
+        """Return what was stored from these inputs, or else compute it and replace the stale."""
         hashes = [self.hashes[each.id] for each in game.ancestry(line)]
-        key = hashlib.sha256(" ".join((key, code_version(), *hashes)).encode()).hexdigest()
-        row = {"game": game.id, "line": line, "kind": kind}
-        with suppress(sqlite3.Error, pickle.UnpicklingError, zlib.error), self._opened() as file:
-            where = "game = :game AND line = :line AND kind = :kind AND key = :key"
-            for found in Database(file)["projections"].rows_where(where, row | {"key": key}):
+        key = hashlib.sha256(msgspec.msgpack.encode((inputs, code_version(), hashes))).hexdigest()
+        with suppress(*_UNREADABLE), open_database(self.path, _WAIT_SECONDS) as db:
+            found = db.table("projections").get((game.id, line, kind))
+            if found["key"] == key:
                 value: _T = _PlainData(io.BytesIO(zlib.decompress(found["data"]))).load()
                 return value
         value = compute()
         data = zlib.compress(pickle.dumps(value, pickle.HIGHEST_PROTOCOL), 1)
+        row = {"game": game.id, "line": line, "kind": kind, "key": key, "data": data}
         # A full disk or a busy file only means that the next reader computes it too.
-        with suppress(sqlite3.Error), self._opened() as file:
-            file.execute("PRAGMA synchronous = OFF")
-            table = Database(file).table("projections", pk=tuple(row))
-            table.insert(row | {"key": key, "data": data}, replace=True)
+        with suppress(sqlite3.Error), open_database(self.path, _WAIT_SECONDS) as db:
+            db.execute("PRAGMA synchronous = OFF")
+            db.table("projections").insert(row, pk=("game", "line", "kind"), replace=True)
         return value
-
-    def _opened(self) -> closing[sqlite3.Connection]:
-        return closing(sqlite3.connect(self.path, timeout=_WAIT_SECONDS))

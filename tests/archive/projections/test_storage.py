@@ -57,6 +57,13 @@ def test_inferences_and_frames_are_kept(cli, file, monkeypatch):
     assert in_a_new_process(cli, path) == first
 
 
+def test_a_lines_undos_are_worked_out_once(cli, file, monkeypatch):
+    game = cli.store(file(skirmish.LOG), "--module", file(skirmish.MODULE))
+    first = cli.json("stats", game)
+    forbid(monkeypatch, (interpreters, "read_undo_history"))
+    assert cli.json("stats", game) == first
+
+
 def test_a_longer_line_is_reviewed_again(cli, file):
     game = cli.store(file(TEXT))
     before = cli.json("show", game)

@@ -13,6 +13,7 @@ from sqlite_utils import Database
 from sqlite_utils.db import Table
 
 from hexreplay.errors import ArchiveError, disk_full_error
+from hexreplay.projections.storage import open_database
 from hexreplay.store import atomic
 from hexreplay.store.event_log import LOCK_SECONDS
 from hexreplay.store.sqlite import is_disk_error
@@ -36,9 +37,9 @@ def run(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
     """Run ``work`` on the read models. A damaged file is deleted, and the work tried again."""
     # A connection for each use: it belongs to one thread, and the file may have been deleted.
     try:
-        with closing(sqlite3.connect(path, timeout=LOCK_SECONDS)) as connection:
-            connection.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
-            return work(Database(connection))
+        with open_database(path, LOCK_SECONDS) as db:
+            db.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
+            return work(db)
     except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
         if "disk is full" in str(error) or (mended and is_disk_error(error)):
             raise disk_full_error(path) from error
@@ -52,7 +53,7 @@ def run(path: Path, work: Callable[[Database], _T], mended: bool = False) -> _T:
 def run_in_memory(path: Path, work: Callable[[Database], _T]) -> _T:
     """Run ``work`` on a copy of the read models in memory, for when the disk is full."""
     with _ONE_AT_A_TIME:
-        return work(Database(_copy_of(path)))
+        return work(Database(_copy_of(path), execute_plugins=False))
 
 
 @lru_cache(maxsize=1)

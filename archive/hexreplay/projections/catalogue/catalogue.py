@@ -126,14 +126,14 @@ class Catalogue:
 
     def thumbnail(self, entry: CatalogueEntry, kind: str, draw: Callable[[], bytes]) -> bytes:
         """Return a game's thumbnail of one kind, drawn once and stored until the game changes."""
-        key = [entry.summary.id, kind, entry.stamp]
+        key = {"game": entry.summary.id, "kind": kind, "stamp": entry.stamp}
         query = "SELECT picture FROM thumbnails WHERE game = ? AND kind = ? AND stamp = ?"
-        if kept := self._column(query, *key):
+        if kept := self._column(query, *key.values()):
             return bytes(kept[0])
         with self._drawing:  # A page asks for many at once, and a module's map can be vast.
             picture = draw()
-        keep = "REPLACE INTO thumbnails VALUES (?, ?, ?, ?)"
-        self._read(lambda db: db.execute(keep, [*key, picture]), writing=True)
+        row = key | {"picture": picture}
+        self._read(lambda db: db.table("thumbnails").insert(row, replace=True), writing=True)
         return picture
 
     def games_with(self, fingerprint: str) -> list[GameId]:

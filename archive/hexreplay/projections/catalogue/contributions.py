@@ -54,10 +54,9 @@ def _sides_played(header: Header) -> dict[str, tuple[str, str]]:
     return played
 
 
-def header_contributions(view: InterpretedLine) -> Iterator[Aggregate]:
-    """Yield the sums that a game's summary gives. They are added as soon as it is stored."""
+def result_contributions(view: InterpretedLine) -> Iterator[Aggregate]:
+    """Yield the sums of a game's result. Like its labels, they are added once it is stored."""
     game = view.summary
-    yield from labels_of(view)
     if game.title:
         yield Aggregate("outcomes", scenario_key(game), json.dumps([game.outcome, game.winner]))
     played, scenario = _sides_played(view.header), scenario_name(view.header, view.library)

@@ -1,4 +1,7 @@
-"""Writes what games and their annotations say into the read models."""
+"""Writes what games and their annotations say into the read models.
+
+The rows that every game has are written in SQL, since ``Table.insert`` slows a rebuild by a third.
+"""
 
 from collections.abc import Callable, Container, Iterable, Iterator
 from dataclasses import dataclass
@@ -9,7 +12,7 @@ import msgspec
 from sqlite_utils import Database
 
 from hexreplay.projections.catalogue import read_models
-from hexreplay.projections.catalogue.contributions import header_contributions, labels_of
+from hexreplay.projections.catalogue.contributions import labels_of, result_contributions
 from hexreplay.projections.catalogue.queries import label_token
 from hexreplay.projections.catalogue.read_models import LISTED, SEARCHABLE_COMMENTS, WITHDRAWN
 from hexreplay.projections.catalogue.types import Aggregate, played_by_kind
@@ -61,7 +64,7 @@ class Projector:
                         self._follow(db, stream, event.id)
                 self._follow_data(db)
                 reached = page[-1].id if page else max(position, end)
-                db.execute("REPLACE INTO progress VALUES (1, ?)", [reached])
+                db.table("progress").insert({"id": 1, "position": reached}, replace=True)
 
     def _is_past(self, position: int | None, target: int) -> bool:
         return position == target or (position is not None and target < position <= self.log.end)
@@ -83,14 +86,13 @@ class Projector:
             prints = [(each.fingerprint, game) for each in stored.imports]
             db.conn.executemany("INSERT OR IGNORE INTO fingerprints VALUES (?, ?)", prints)
             if name := stored.module_name.strip().casefold():
-                db.execute("REPLACE INTO modules VALUES (?, ?)", [name, stored.module])
+                db.table("modules").insert({"name": name, "module": stored.module}, replace=True)
 
     def _project(self, db: Database, stored: StoredGame, position: int) -> None:
         view = self.view_of(stored)
-        game = view.summary
+        game, labels = view.summary, labels_of(view)
         audience = grants.audience(grants.load(self.log, grants.game(game.id))[1])
-        _remove_contributions(db, game.id, slow=False)
-        _remove_contributions(db, game.id, slow=True)
+        _remove_contributions(db, game.id)
         indexed = "SELECT position FROM games WHERE id = ?"
         db.execute(f"DELETE FROM words WHERE rowid = ({indexed})", [game.id])
         row = (
@@ -99,12 +101,12 @@ class Projector:
             *(stored.head.hash[:10], audience, view.hides, stored.module),
         )
         db.execute("REPLACE INTO games VALUES (?, ?, ?, ?, ?, ?, ?, ?, FALSE, ?, ?, ?)", row)
-        tokens = [label_token(label.topic, label.key) for label in labels_of(view)]
+        tokens = [label_token(label.topic, label.key) for label in labels]
         tokens.append(label_token("scenario", game.scenario or ""))
         words = " ".join([*tokenize(game.words), *tokens])
         summary = (game.id, msgspec.json.encode(game), msgspec.json.encode(view.header), words)
         db.execute("REPLACE INTO summaries VALUES (?, ?, ?, ?)", summary)
-        add_contributions(db, game.id, list(header_contributions(view)), slow=False)
+        add_contributions(db, game.id, [*labels, *result_contributions(view)], slow=False)
         hidden = find_hidden_lines(stored.history)
         _store_comments(db, game.id, "log", _comments(stored.game), hidden)
         if len(stored.game.lines) > 1:  # One may have been hidden, or shown again.
@@ -117,11 +119,10 @@ class Projector:
     def _basis(self, db: Database, header: Header) -> int:
         data = Header(header.title, header.scenario, map=header.map, pack=header.pack)
         key = msgspec.json.encode(data)
-        query = "SELECT id FROM bases WHERE header = ?"
-        if not db.execute(query, [key]).fetchone():
-            row = (key, self.library.revision(data), self._naming(data))
-            db.execute("INSERT INTO bases VALUES (NULL, ?, ?, ?)", row)
-        return int(db.execute(query, [key]).fetchone()[0])
+        if known := db.execute("SELECT id FROM bases WHERE header = ?", [key]).fetchone():
+            return int(known[0])
+        state = {"revision": self.library.revision(data), "naming": self._naming(data)}
+        return int(db.table("bases").lookup({"header": key}, state))
 
     def _naming(self, data: Header) -> str:
         """Return what a summary takes from a title."""
@@ -136,13 +137,13 @@ class Projector:
                 continue
             query = "SELECT id, position FROM games WHERE basis = ?"
             if not (affected := db.execute(query, [basis]).fetchall()):
-                db.execute("DELETE FROM bases WHERE id = ?", [basis])
+                db.table("bases").delete(basis)
                 continue
             naming = self._naming(data)
-            db.execute("REPLACE INTO bases VALUES (?, ?, ?, ?)", [basis, header, revision, naming])
+            db.table("bases").update(basis, {"revision": revision, "naming": naming})
             db.execute("UPDATE games SET measured = FALSE WHERE basis = ?", [basis])
             for game, position in affected:
-                _remove_contributions(db, game, slow=True)
+                _remove_contributions(db, game, only_slow=True)
                 if naming != named and (stored := games.load(self.log, game)):
                     self._project(db, stored, position)
 
@@ -154,11 +155,10 @@ def add_contributions(db: Database, game: str, contributions: list[Aggregate], s
     _sum(db, game, contributions, 1)
 
 
-def _remove_contributions(db: Database, game: str, slow: bool) -> None:
-    where = "FROM contributions WHERE game = ? AND slow = ?"
-    if row := db.execute(f"SELECT figures {where}", [game, slow]).fetchone():
-        _sum(db, game, msgspec.json.decode(row[0], type=list[Aggregate]), -1)
-        db.execute(f"DELETE {where}", [game, slow])
+def _remove_contributions(db: Database, game: str, only_slow: bool = False) -> None:
+    query = "DELETE FROM contributions WHERE game = ? AND (slow OR NOT ?) RETURNING figures"
+    for (figures,) in db.execute(query, [game, only_slow]).fetchall():
+        _sum(db, game, msgspec.json.decode(figures, type=list[Aggregate]), -1)
 
 
 def _sum(db: Database, game: str, contributions: list[Aggregate], sign: int) -> None:

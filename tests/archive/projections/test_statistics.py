@@ -147,6 +147,15 @@ def test_two_games_are_compared_turn_by_turn(archive, client):
     assert "This game has no turn 3" in client.get(f"/{both}&turn=3").text
 
 
+def test_a_unit_that_is_put_back_is_no_loss_to_its_scenario(cli, client, file):
+    steps = [*FARM_STEPS, drag("p2311", "1811")]
+    bound = cli.store(file(farm_log(steps)), "--module", file(FARM_MODULE))
+    cli.json("settings", bound, "--dead-pile", "Dead", "--bind", "chinese-farm", "I")
+    assert cli.json("stats", bound)["losses"] == []
+    fighting = client.get("/api/v1/titles/chinese-farm/I").json["fighting"]
+    assert sum(each["losses"] for each in fighting) == 0
+
+
 def test_vassal_games_take_part_as_far_as_their_data_allows(cli, client, file):
     bound = cli.store(file(farm_log(FARM_STEPS)), "--module", file(FARM_MODULE))
     cli.json("settings", bound, "--dead-pile", "Dead", "--bind", "chinese-farm", "I")

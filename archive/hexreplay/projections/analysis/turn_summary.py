@@ -1,14 +1,11 @@
-"""A game turn by turn: its score and losses, and where it was fought."""
+"""A game turn by turn: its score and its losses."""
 
 from collections import Counter
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from hexreplay.projections.analysis import measures
 from hexreplay.projections.line import InterpretedLine
-from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.hexes import Hex
 from hexreplay_engine.referee.score import Standing
 
 IF_ENDED, EARNED = "if_ended", "earned"
@@ -35,13 +32,6 @@ class TurnEnd(Struct, frozen=True):
     """The units that each side has lost so far. Pieces of no known side are under ``""``."""
 
 
-class HexActivity(NamedTuple):
-    """How many attacks and losses each hex saw."""
-
-    attacks: Counter[Hex]
-    losses: Counter[Hex]
-
-
 def series_name(side: str, measure: str) -> str:
     return {IF_ENDED: f"{side} total", EARNED: f"{side} earned"}.get(measure, measure)
 
@@ -66,16 +56,3 @@ def turn_ends(view: InterpretedLine) -> list[TurnEnd]:
         toll = Counter(loss.side for loss in lost if loss.step <= step)
         ends.append(TurnEnd(turn, step, scores, dict(toll)))
     return ends
-
-
-def hex_activity(view: InterpretedLine) -> HexActivity:
-    """Count the attacks on each hex, and the units lost in each."""
-    found, labels = HexActivity(Counter(), Counter()), view.labels
-    for number, event, board in view.events(1, view.last):
-        if isinstance(event, ev.CombatDeclared):
-            hexes = {labels.hex(board.pieces[each].place, board) for each in event.defenders}
-            found.attacks.update(filter(None, (*hexes, *event.ground)))
-        elif isinstance(event, ev.Eliminated | ev.Moved) and view.undo_history.stands(number):
-            lost = (piece for piece in measures.lost_in(event, board, labels) if labels.side(piece))
-            found.losses.update(filter(None, (labels.hex(each.place, board) for each in lost)))
-    return found

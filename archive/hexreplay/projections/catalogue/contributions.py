@@ -1,9 +1,11 @@
 """What one game adds to the sums that the catalogue keeps, so that no page has to add up games."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 
-from hexreplay.projections.analysis.turn_summary import hex_activity, turn_ends
+from hexreplay.projections.analysis.measures import game_stats
+from hexreplay.projections.analysis.turn_summary import turn_ends
 from hexreplay.projections.catalogue.types import (
     Aggregate,
     label_key,
@@ -84,6 +86,8 @@ def review_contributions(view: InterpretedLine) -> Iterator[Aggregate]:
             yield Aggregate("scores", scenario, key, total=int(score.value))
             if score.estimated:
                 yield Aggregate("estimates", scenario, key)
-    for topic, hexes in hex_activity(view)._asdict().items():
-        for label, count in hexes.items():
+    attacked = (label for combat in view.review.combats.values() for label in combat.targets)
+    lost_in = (loss.hex for loss in game_stats(view).losses if loss.side)
+    for topic, hexes in (("attacks", attacked), ("losses", lost_in)):
+        for label, count in Counter(filter(None, hexes)).items():
             yield Aggregate(topic, scenario, label, total=count)

@@ -23,7 +23,7 @@ _T = TypeVar("_T")
 _ONE_AT_A_TIME = Lock()
 
 
-SCHEMA_VERSION = 6
+SCHEMA_VERSION = 7
 """Raise it whenever a table, or what is projected into it, changes."""
 
 CACHE_KILOBYTES = 12_000

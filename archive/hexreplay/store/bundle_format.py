@@ -133,9 +133,8 @@ def load_streams(log: EventLog, game_id: str) -> Streams:
     """
     game, *others = game_stream_names(game_id)
     found = {name: log.stream(name) for name in (*others, game)}
-
-    def read(name: str) -> Sequence[StoredEvent]:
-        return found[name] if name in found else found.setdefault(name, log.stream(name))
-
-    games.from_streams(read, GameId(game_id))
+    for _, record in map(encoding.decode, found[game]):
+        if isinstance(record, records.LineOpened):
+            name = games.line_stream(record.line)
+            found[name] = log.stream(name)
     return {name: events for name, events in sorted(found.items()) if events}

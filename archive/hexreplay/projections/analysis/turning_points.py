@@ -18,8 +18,6 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.problems import counted, listed
 from hexreplay_engine.referee.score import Standing
 
-__all__ = ["TurningPoint", "UnitLoss", "losses", "turning_points"]
-
 
 class TurningPoint(NamedTuple):
     step: int

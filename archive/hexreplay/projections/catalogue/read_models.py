@@ -71,12 +71,8 @@ def transaction(db: Database, writing: bool = True) -> Iterator[None]:
     with write_lock(Path(file)) if file else nullcontext():
         # A deferred BEGIN would let one of two projectors die of a lock.
         db.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
-        try:
+        with db.conn:  # It commits, or rolls back.
             yield
-        except BaseException:
-            db.rollback()
-            raise
-        db.commit()
 
 
 def position(db: Database) -> int | None:

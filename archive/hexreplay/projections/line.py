@@ -1,12 +1,9 @@
 """The interpreted line: one line of play, in the same terms whatever its source."""
 
-import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, NamedTuple, TypeVar
-
-import msgspec
 
 from hexreplay import resources
 from hexreplay.errors import NotFoundError
@@ -16,6 +13,7 @@ from hexreplay.projections.interpreters import SourceInterpreter, interpreter_fo
 from hexreplay.projections.name_index import NameIndex
 from hexreplay.projections.storage import ProjectionStore
 from hexreplay.projections.summaries import GameSummary, summarise
+from hexreplay.store.games import EditedGame
 from hexreplay.store.records import Details
 from hexreplay.vassal.module import Module
 from hexreplay.vassal.settings import VassalSettings
@@ -27,7 +25,7 @@ from hexreplay_engine.analysis.review import Review
 from hexreplay_engine.analysis.unit_history import UnitHistoryEntry, history_of
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
-from hexreplay_engine.model.game import Game, Header, LineId, StepId
+from hexreplay_engine.model.game import Game, LineId, StepId
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.model.pieces import Piece, PieceId
 from hexreplay_engine.model.replay import Replay
@@ -51,7 +49,7 @@ class Viewpoint(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class InterpretedLine:
+class InterpretedLine(EditedGame):
     """Steps with their sides, turns, units, places, combats and points.
 
     Each attribute is worked out when it is first read. A variant is made with ``replace``.
@@ -78,14 +76,10 @@ class InterpretedLine:
         return self.branch or self.game.main
 
     @locked_cached_property
-    def header(self) -> Header:
-        return self.details.applied_to(self.settings.applied_to(self.game.header))
-
-    @locked_cached_property
     def interpreter(self) -> SourceInterpreter:
         steps, known = self.game.steps(self.line), self.viewpoint and self.viewpoint.known
         about = (self.library, self.module, self.settings)
-        return interpreter_for(self.header, steps, *about, self.stored, known)
+        return interpreter_for(self.header)(self.header, steps, *about, self.stored, known)
 
     @locked_cached_property
     def steps(self) -> Sequence[ev.Step]:
@@ -104,6 +98,12 @@ class InterpretedLine:
     def grid(self) -> Grid | None:
         """The title's grid, if the line's places are its hexes. Such a line can take orders."""
         return self.interpreter.grid
+
+    @property
+    def vassal_version(self) -> str | None:
+        """The version of VASSAL that its steps can be written back for: empty if its logs do not
+        say. None if they cannot be given to VASSAL."""
+        return self.interpreter.vassal_version
 
     @locked_cached_property
     def labels(self) -> Labels:
@@ -260,8 +260,7 @@ class InterpretedLine:
         if not self.store:
             return compute()
         inputs = (self.header, self.settings, self.module_id, self.library.revision(self.header))
-        key = hashlib.sha256(msgspec.msgpack.encode((inputs, also))).hexdigest()
-        return self.store.get(self.game, self.line, kind, key, compute)
+        return self.store.get(self.game, self.line, kind, (inputs, also), compute)
 
     # Steps and pieces
 

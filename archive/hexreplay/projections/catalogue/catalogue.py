@@ -26,7 +26,6 @@ from hexreplay.projections.summaries import GameSummary
 from hexreplay.store import games
 from hexreplay.store.event_log import EventLog
 from hexreplay_engine.model.game import GameId
-from hexreplay_engine.problems import quoted
 from hexreplay_engine.titledata.library import Library
 
 COUNTED_AHEAD = 1000
@@ -74,7 +73,7 @@ class Catalogue:
 
     def entry(self, game: str) -> CatalogueEntry:
         if not (found := self._read(lambda db: queries.entry(db, self._who, game))):
-            raise NotFoundError(f"There is no game {quoted(game)} in this archive.")
+            raise games.no_such_game(game)
         return found
 
     def is_withdrawn(self, game: str) -> bool:
@@ -127,14 +126,14 @@ class Catalogue:
 
     def thumbnail(self, entry: CatalogueEntry, kind: str, draw: Callable[[], bytes]) -> bytes:
         """Return a game's thumbnail of one kind, drawn once and stored until the game changes."""
-        key = [entry.summary.id, kind, entry.stamp]
+        key = {"game": entry.summary.id, "kind": kind, "stamp": entry.stamp}
         query = "SELECT picture FROM thumbnails WHERE game = ? AND kind = ? AND stamp = ?"
-        if kept := self._column(query, *key):
+        if kept := self._column(query, *key.values()):
             return bytes(kept[0])
         with self._drawing:  # A page asks for many at once, and a module's map can be vast.
             picture = draw()
-        keep = "REPLACE INTO thumbnails VALUES (?, ?, ?, ?)"
-        self._read(lambda db: db.execute(keep, [*key, picture]), writing=True)
+        row = key | {"picture": picture}
+        self._read(lambda db: db.table("thumbnails").insert(row, replace=True), writing=True)
         return picture
 
     def games_with(self, fingerprint: str) -> list[GameId]:

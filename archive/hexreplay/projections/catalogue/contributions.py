@@ -1,9 +1,11 @@
 """What one game adds to the sums that the catalogue keeps, so that no page has to add up games."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator
 
-from hexreplay.projections.analysis.turn_summary import hex_activity, turn_ends
+from hexreplay.projections.analysis.measures import game_stats
+from hexreplay.projections.analysis.turn_summary import turn_ends
 from hexreplay.projections.catalogue.types import (
     Aggregate,
     label_key,
@@ -14,7 +16,7 @@ from hexreplay.projections.catalogue.types import (
     title_key,
 )
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.projections.summaries import GameSummary
+from hexreplay.projections.summaries import GameSummary, scenario_name
 from hexreplay_engine.model.game import Header
 
 BOTH_SIDES = "Both sides"
@@ -33,13 +35,9 @@ def labels_of(view: InterpretedLine) -> set[Aggregate]:
         *(("tag", tag, tag) for tag in game.tags),
     ]
     if game.title:
-        labels.append(("scenario", scenario_key(game), _scenario_name(view)))
+        labels.append(("scenario", scenario_key(game), scenario_name(view.header, view.library)))
     once = {(topic, label_key(key)): label for topic, key, label in reversed(labels)}
     return {Aggregate(topic, "", key, label) for (topic, key), label in once.items() if key}
-
-
-def _scenario_name(view: InterpretedLine) -> str:
-    return view.summary.played_with.removesuffix(" (VASSAL)" if view.header.title else "")
 
 
 def _verdict(game: GameSummary, side: str) -> str:
@@ -58,16 +56,15 @@ def _sides_played(header: Header) -> dict[str, tuple[str, str]]:
     return played
 
 
-def header_contributions(view: InterpretedLine) -> Iterator[Aggregate]:
-    """Yield the sums that a game's summary gives. They are added as soon as it is stored."""
+def result_contributions(view: InterpretedLine) -> Iterator[Aggregate]:
+    """Yield the sums of a game's result. Like its labels, they are added once it is stored."""
     game = view.summary
-    yield from labels_of(view)
     if game.title:
         yield Aggregate("outcomes", scenario_key(game), json.dumps([game.outcome, game.winner]))
-    played = _sides_played(view.header)
+    played, scenario = _sides_played(view.header), scenario_name(view.header, view.library)
     for player, (own_name, side) in played.items():
         verdict = _verdict(game, side)
-        where = json.dumps([game.title, game.scenario, _scenario_name(view), side, verdict])
+        where = json.dumps([game.title, game.scenario, scenario, side, verdict])
         yield Aggregate("verdicts", player, verdict, own_name)
         yield Aggregate("sides", player, where)
         for other, (name, other_side) in played.items():
@@ -89,6 +86,8 @@ def review_contributions(view: InterpretedLine) -> Iterator[Aggregate]:
             yield Aggregate("scores", scenario, key, total=int(score.value))
             if score.estimated:
                 yield Aggregate("estimates", scenario, key)
-    for topic, hexes in hex_activity(view)._asdict().items():
-        for label, count in hexes.items():
+    attacked = (label for combat in view.review.combats.values() for label in combat.targets)
+    lost_in = (loss.hex for loss in game_stats(view).losses if loss.side)
+    for topic, hexes in (("attacks", attacked), ("losses", lost_in)):
+        for label, count in Counter(filter(None, hexes)).items():
             yield Aggregate(topic, scenario, label, total=count)

@@ -47,7 +47,7 @@ class DetailsEditor:
     """Edits a game's details, and shows them as they stand and as its logs gave them."""
 
     def __init__(self, archive: Archive, game: str) -> None:
-        self._log, self._library = archive.log, archive.library
+        self._archive, self._library = archive, archive.library
         self._stored = stored = archive.stored(game)
         self._header = header = stored.settings.applied_to(stored.game.header)
         self.logged: dict[str, Any] = {field: getattr(header, field) for field in LOGGED_FIELDS}
@@ -60,8 +60,11 @@ class DetailsEditor:
         self.is_owner = is_owner(archive, game)
         self.summary = self._summary(stored.details)
         self.sides = archive.library.title(header.title).sides if header.title else ()
-        self.any_side = header.vassal is not None
-        """A module names its own sides."""
+
+    @property
+    def any_side(self) -> bool:
+        """Whether a player may have any side. On a title's grid, only the title's sides play."""
+        return not self._archive.view(self._stored.game.id).grid
 
     def _with(self, details: Details) -> dict[str, Any]:
         edited = {field: getattr(details, field) for field in self._unedited}
@@ -113,7 +116,7 @@ class DetailsEditor:
         if withdrawn not in (None, self.withdrawn):
             added.append(records.WithdrawalSet(not self.withdrawn, now))
         if added:
-            self._log.append(streams.encode_records(self._stored.head, added))
+            self._archive.log.append(streams.encode_records(self._stored.head, added))
 
     def _edited(self, changes: dict[str, Any]) -> Details:
         before = self._stored.details
@@ -145,7 +148,7 @@ class DetailsEditor:
     def _normalize_sides(self, players: Iterable[tuple[str, str]]) -> Iterable[tuple[str, str]]:
         known = {side.casefold() for side in self.sides}
         for side, name in players:
-            is_free = self.any_side and side.casefold() not in known
+            is_free = side.casefold() not in known and self.any_side
             yield side if is_free else _spelt_as(self.sides, side), name
 
     def _renamed(self, side: str, details: Details) -> str:

@@ -92,7 +92,7 @@ def edit(archive: Archive, draft_id: str, change: DraftEdit) -> ImportDraft:
             )
         if change.into and change.into != NEW_GAME:
             archive.require(grants.game(change.into), "edit")
-            if archive.stored(change.into).game.header.vassal is not None:
+            if not archive.view(change.into).grid:
                 raise RefusedError("That is a VASSAL game, which a typed log cannot be part of.")
         into = draft.into if change.into is None else change.into
         draft = ImportDraft(draft.id, document, into, draft.revision + 1, streams.now())

@@ -62,7 +62,8 @@ def format_field(field: str, value: Any) -> str:
     return ", ".join(e if isinstance(e, str) else ": ".join(filter(None, e)) for e in value)
 
 
-def _line(text: str) -> str:
+def one_line(text: str) -> str:
+    """Return typed text on one line, with no control character or e-mail address."""
     words = re.sub(r"[\0-\x1f\x7f-\x9f\ud800-\udfff]", " ", text).split()
     return without_addresses(" ".join(words))
 
@@ -70,14 +71,14 @@ def _line(text: str) -> str:
 def normalize_field(field: str, value: Any) -> Any:
     """Return a field's value as it is stored: on one line, with no repeats or e-mail addresses."""
     if field == "players":
-        pairs = ((_line(side), _line(name)) for side, name in value)
+        pairs = ((one_line(side), one_line(name)) for side, name in value)
         return tuple(dict.fromkeys(pair for pair in pairs if pair[1]))
     if field == "tags":
         tags: dict[str, str] = {}
-        for tag in (_line(part) for each in value for part in each.split(",")):
+        for tag in (one_line(part) for each in value for part in each.split(",")):
             tags.setdefault(tag.casefold(), tag)
         return tuple(filter(None, tags.values()))
-    return value if field in _FLAGS else _line(value)
+    return value if field in _FLAGS else one_line(value)
 
 
 def check_size(field: str, value: Any) -> None:

@@ -6,11 +6,11 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
+from hexreplay.editing.detail_fields import one_line
 from hexreplay.errors import RefusedError
 from hexreplay.projections.understanding import inference_of
 from hexreplay.schemas.inference import InferenceChanges
 from hexreplay.store import games, records
-from hexreplay.text import without_addresses
 from hexreplay_engine.inference.corrections import (
     MARKERS,
     AttackCorrection,
@@ -28,7 +28,7 @@ _AtAStep = TypeVar("_AtAStep", AttackCorrection, TurnCorrection, PointsEntry)
 
 
 def _tidied(text: str) -> str:
-    if len(text := without_addresses(" ".join(text.split()))) > LONGEST_TEXT:
+    if len(text := one_line(text)) > LONGEST_TEXT:
         raise RefusedError(f"“{text[:30]}…” is past the limit of {LONGEST_TEXT} characters.")
     return text
 

@@ -102,3 +102,8 @@ def test_the_api_stores_all_of_a_correction_or_none(client, game):
     after = client.post(url, json={"turns": [{"step": 5}], "points": points}).json
     assert [each["step"] for each in after["turns"]] == [1, 5, 13]
     assert [each["points"] for each in after["points"]] == [4]
+
+
+def test_a_name_is_stored_without_what_is_not_text(cli, game):
+    now = cli.json("understood", game, "--step", 5, "--turn", "Night\x1b\udcff raid")
+    assert now["turns"][1]["name"] == "Night raid"

@@ -99,8 +99,9 @@ class InferenceEditor:
         known = self._inference.regions
         for name in (each for each in names if each not in known):
             raise RefusedError(str(unknown_word("a map or zone of this game", name, known)))
-        self._settings = replace(self._settings, dead_piles=tuple(dict.fromkeys(names)))
-        self._change(no_dead_piles=not names)
+        if set(names) != set(self._inference.dead_piles):
+            self._settings = replace(self._settings, dead_piles=tuple(dict.fromkeys(names)))
+            self._change(no_dead_piles=not names)
 
     def set_score_sources(self, sides: Mapping[str, str]) -> None:
         """Choose the properties and markers that count points, each with its side or own name."""

@@ -4,6 +4,8 @@ import pytest
 
 from hexreplay.editing.inference import InferenceEditor
 from hexreplay.errors import RefusedError
+from tests.archive.vassal import writer as w
+from tests.archive.vassal.pbem import drag, position
 from tests.conftest import CommandLine
 
 
@@ -107,3 +109,12 @@ def test_the_api_stores_all_of_a_correction_or_none(client, game):
 def test_a_name_is_stored_without_what_is_not_text(cli, game):
     now = cli.json("understood", game, "--step", 5, "--turn", "Night\x1b\udcff raid")
     assert now["turns"][1]["name"] == "Night raid"
+
+
+def test_dead_piles_that_are_left_as_shown_are_still_found_in_later_logs(cli, client, file):
+    start, first = position(a="0101", b="0501"), [drag("a", "0102")]
+    game = cli.store(file(w.log_file(start, first), "1.vlog"))
+    assert client.post(f"/games/{game}/understood").status_code == 303
+    later = w.log_file(position(a="0102", b="0501"), [drag("a", "Dead;5;5")])
+    cli.json("import", file(later, "2.vlog"), "--into", game)
+    assert [unit["status"] for unit in cli.json("show", game)["units"]] == ["eliminated", "on_map"]

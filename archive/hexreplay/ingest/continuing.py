@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
 
 from eventsourcing.persistence import StoredEvent
 from msgspec.structs import replace
@@ -13,7 +14,9 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import GameId, Header
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.notation.log_text import LogSection, LogText
-from hexreplay_engine.notation.reader import ReadResult
+
+if TYPE_CHECKING:
+    from hexreplay_engine.notation.reader import ReadResult  # Slow to import.
 
 _MOST_CANDIDATES = 50
 
@@ -49,7 +52,7 @@ def games_of_players(archive: Archive, header: Header) -> Iterator[GameId]:
             yield GameId(game.id)
 
 
-def with_mail_details(reading: ReadResult, log_text: LogText, sides: Sequence[str]) -> Header:
+def with_mail_details(reading: "ReadResult", log_text: LogText, sides: Sequence[str]) -> Header:
     """Return a game's header, with the players and the date that only its mail gives."""
     header = reading.header
     authors = {each.message: each.author for each in log_text if each.message}

@@ -19,6 +19,7 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Header
 from tests.archive.editing.annotated_game import DUEL, pack_giving
 from tests.archive.editing.random_edits import bring, edits, new_archive, worked_on
+from tests.archive.ingest.mail import mailboxes as mail
 from tests.archive.vassal import writer as w
 from tests.support import OPENING
 
@@ -71,6 +72,13 @@ def test_a_bundle_round_trips_and_a_newer_one_adds_what_is_new(work, more):
         assert bring(away, older).games[0].added == 0
         assert everything(away) == everything(home)
         assert bundle(away, game) == bundle(home, game)
+
+
+def test_a_reply_continues_a_mail_game_that_came_in_a_bundle(archive, away):
+    game = bring(archive, mail.letter(1, mail.OPENING)).games[0].id
+    send(archive, away, game)
+    reply = mail.letter(2, "2303-2203\n", mail.B, answers=[1])
+    assert bring(away, reply).games == [(game, 4, 1)]
 
 
 def test_links_survive_and_the_site_serves_the_bundle(opening, away):

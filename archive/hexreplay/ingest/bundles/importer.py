@@ -6,12 +6,11 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import BinaryIO
 
-from eventsourcing.persistence import StoredEvent
-
 from hexreplay.archive import Archive
 from hexreplay.editing.details import is_owner
 from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.ingest.bundles import merging, validation
+from hexreplay.ingest.continuing import thread_bindings
 from hexreplay.ingest.outcome import ImportedGame, ImportOutcome
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.packs import transfer
@@ -19,7 +18,6 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.spool import Spool, read_chunks
 from hexreplay.store import bundle_format, games, sources
 from hexreplay.store.bundle_format import MANIFEST, MODULE, PACK, damaged_error
-from hexreplay.store.event_log import EventLog
 from hexreplay.vassal import container
 from hexreplay.vassal.module import Module
 from hexreplay_engine import limits
@@ -97,7 +95,8 @@ def _store(
                 stored = before if before and not added else trial.stored(game_id)
                 renaming = merging.import_renamed_pack(titles, pack, offered.header, stored, notes)
     if added or renaming:
-        archive.log.append([*added, *renaming, *_thread_events(archive.log, trial.log, game_id)])
+        mail = tuple(each for kept in sources.load(trial.log, game_id) for each in kept.passages)
+        archive.log.append([*added, *renaming, *thread_bindings(archive, mail, game_id)])
     steps = len(archive.stored(game_id).game.steps()) - 1
     had = len(before.game.steps()) - 1 if before else 0
     return ImportedGame(game_id, steps, max(steps - had, 0))
@@ -118,13 +117,6 @@ def _check_reveals_nothing(ours: InterpretedLine, merged: InterpretedLine) -> No
             "This bundle's details end the game or reveal its hidden pieces, so only the game's "
             "owner can import it."
         )
-
-
-def _thread_events(log: EventLog, trial: EventLog, game_id: GameId) -> list[StoredEvent]:
-    """Return the events that let a later copy of the game's mail find the game here too."""
-    passages = (each for kept in sources.load(trial, game_id) for each in kept.passages)
-    first = next((each for each in passages if each.message), None)
-    return sources.thread_events(log, first, game_id) if first else []
 
 
 def _extract(packed: zipfile.ZipFile, name: str, stack: ExitStack) -> BinaryIO | None:

@@ -11,8 +11,7 @@ from hexreplay.vassal.chat import read_chat
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import Header
 from hexreplay_engine.model.hexes import LABEL
-from hexreplay_engine.notation.header import find_scenario
-from hexreplay_engine.notation.lines import squashed
+from hexreplay_engine.notation.header import HeaderField, find_scenario, read_title
 from hexreplay_engine.notation.log_text import LineRole, LogLine, LogSection, LogText
 from hexreplay_engine.problems import UnreadableError, quoted
 from hexreplay_engine.titledata.library import Library
@@ -145,15 +144,15 @@ def _join_drags(entries: list[_Entry]) -> None:
 
 def _set_up(library: Library, title: str, scenario: str) -> dict[str, str]:
     """The side that holds each hex at the start."""
-    for known in map(library.title, library.title_ids()):
-        if squashed(title) in (squashed(known.id), squashed(known.name)):
-            try:
-                chosen = scenario if scenario in known.scenarios else find_scenario(known, scenario)
-            except UnreadableError:
-                break  # The reader of the manuscript says so.
-            roster = library.setup(Header(known.id, chosen)).roster.values()
-            return {unit.hex: unit.counter.side for unit in roster if unit.hex}
-    return {}
+    # The reader of the log reports a title or a scenario that it does not know.
+    if not (known := read_title(HeaderField(1, "Title", title), library, lambda *_: None)):
+        return {}
+    try:
+        chosen = scenario if scenario in known.scenarios else find_scenario(known, scenario)
+    except UnreadableError:
+        return {}
+    roster = library.setup(Header(known.id, chosen)).roster.values()
+    return {unit.hex: unit.counter.side for unit in roster if unit.hex}
 
 
 class _Phases:

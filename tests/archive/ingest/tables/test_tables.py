@@ -258,10 +258,11 @@ CHAT = """- Chinese Farm version 1.0
 """
 
 
-def test_the_chat_window_is_read_as_orders_and_talk():
+@pytest.mark.parametrize("title", ["Chinese Farm", "chinese-farm", "The Chinese Farm"])
+def test_the_chat_window_is_read_as_orders_and_talk(title):
     assert is_chat_window(CHAT)
     assert not is_chat_window("* 2311 moves to 2211\n* 2510 -> 2409\n")
-    game = read_chat_window(CHAT, "chat", resources.shipped_library(), "Chinese Farm", "I")
+    game = read_chat_window(CHAT, "chat", resources.shipped_library(), title, "I")
     assert texts(game) == [
         "Here I come",
         "Israeli Movement",

@@ -151,7 +151,8 @@ def _try_rendering(trial: Archive, game_id: GameId, module: Module | None, grown
             if line == game.main or games.line_stream(line) in grown:
                 about = (stored.module, stored.settings, stored.details, trial.library)
                 view = InterpretedLine(game, line, module, *about)
-                validation.check_steps(line, view.steps, typed=view.grid is not None)
+                # The line's grid is fitted to its steps, so it cannot be asked for yet.
+                validation.check_steps(line, view.steps, typed=header.vassal is None)
                 first = min(game.lines[line].first_step, view.last) if line != game.main else 0
                 build_frames(view, surface_for(view, str), notebook, first)
         trial.catalogue.search()

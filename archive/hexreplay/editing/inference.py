@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from hexreplay.archive import Archive
 from hexreplay.editing.detail_fields import one_line
+from hexreplay.editing.settings import save_settings, with_dead_piles
 from hexreplay.errors import RefusedError
 from hexreplay.projections.understanding import inference_of
 from hexreplay.schemas.inference import InferenceChanges
-from hexreplay.store import games, records
 from hexreplay_engine.inference.corrections import (
     MARKERS,
     AttackCorrection,
@@ -57,8 +57,7 @@ class InferenceEditor:
         self._settings = replace(self._settings, corrections=corrections)
 
     def _log_step(self, step: int) -> LogStep:
-        self.view.board(step)  # Refuses a step that the game does not have.
-        if not (found := log_step_of(self.view.steps[step])):
+        if not (found := log_step_of(self.view.steps[self.view.checked_step(step)])):
             raise RefusedError(f"Step {step} is no step of a log. Choose the one after it.")
         return found
 
@@ -96,12 +95,8 @@ class InferenceEditor:
 
     def set_dead_piles(self, names: Sequence[str]) -> None:
         """Choose the maps, zones and decks whose pieces count as eliminated."""
-        known = self._inference.regions
-        for name in (each for each in names if each not in known):
-            raise RefusedError(str(unknown_word("a map or zone of this game", name, known)))
         if set(names) != set(self._inference.dead_piles):
-            self._settings = replace(self._settings, dead_piles=tuple(dict.fromkeys(names)))
-            self._change(no_dead_piles=not names)
+            self._settings = with_dead_piles(self._settings, names, self.view)
 
     def set_score_sources(self, sides: Mapping[str, str]) -> None:
         """Choose the properties and markers that count points, each with its side or own name."""
@@ -139,9 +134,8 @@ class InferenceEditor:
         if not defenders:
             raise RefusedError("An attack needs a defender. Choose at least one.")
         for unit in (*attackers, *defenders):
-            if unit not in board.pieces or not self.view.interpreter.is_in_play(
-                board.pieces[unit], board
-            ):
+            piece = board.pieces.get(unit)
+            if not (piece and self.view.interpreter.is_in_play(piece, board)):
                 raise RefusedError(f"No unit {quoted(unit)} is on the map at step {step}.")
         if not set(attackers).isdisjoint(defenders):
             raise RefusedError("A unit cannot attack itself.")
@@ -210,7 +204,4 @@ class InferenceEditor:
             self.confirm()
 
     def save(self) -> None:
-        if self._settings != self._stored.settings:
-            change = games.GameChange(self._stored.game.id, self._stored)
-            change.record(records.SettingsChanged(self._settings))
-            self._archive.log.append(change.events)
+        save_settings(self._archive, self._stored, self._settings)

@@ -6,19 +6,36 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from hexreplay.archive import Archive
-from hexreplay.errors import ArchiveError
+from hexreplay.errors import ArchiveError, RefusedError
+from hexreplay.projections.line import InterpretedLine
+from hexreplay.projections.understanding import inference_of
 from hexreplay.resources import shipped_library
 from hexreplay.store import records, streams
+from hexreplay.store.games import StoredGame
 from hexreplay.vassal.labels import VassalLabels
 from hexreplay.vassal.settings import VassalSettings
 from hexreplay.vassal.unit_matching import PieceSighting, first_seen, propose_matches
-from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.board import Board
-from hexreplay_engine.model.pieces import PieceId, Point
+from hexreplay_engine.model.pieces import PieceId
 from hexreplay_engine.notation.header import find_scenario
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.problems import UnreadableError, quoted, unknown_word
 from hexreplay_engine.titles.registry import RULEBOOKS
+
+
+def with_dead_piles(
+    settings: VassalSettings, names: Iterable[str], view: InterpretedLine
+) -> VassalSettings:
+    """Return settings in which the pieces in these maps, zones and decks count as eliminated."""
+    chosen, known = tuple(dict.fromkeys(names)), inference_of(view).regions
+    for name in (each for each in chosen if each not in known):
+        raise RefusedError(str(unknown_word("a map or zone of this game", name, known)))
+    corrections = replace(settings.corrections, no_dead_piles=not chosen)
+    return replace(settings, dead_piles=chosen, corrections=corrections)
+
+
+def save_settings(archive: Archive, stored: StoredGame, settings: VassalSettings) -> None:
+    if settings != stored.settings:
+        archive.log.append(streams.encode_records(stored.head, [records.SettingsChanged(settings)]))
 
 
 class SettingsDraft:
@@ -49,24 +66,9 @@ class SettingsDraft:
     def pieces(self) -> dict[PieceId, PieceSighting]:
         return self.view.remembered("first seen", lambda: first_seen(self.view.steps, self._labels))
 
-    def piles(self) -> list[str]:
-        """Return the maps and zones that pieces are ever put in."""
-        board, names = Board(), set()
-        for event in (event for step in self.view.steps for event in step):
-            board.apply(event)
-            if isinstance(event, ev.Moved | ev.Placed):
-                place = board.pieces[ev.pieces_in(event)[0]].place
-                if isinstance(place, Point):
-                    names |= {place.map, self._labels.locate(place, board).zone}
-        return sorted(names - {""})
-
     def set_dead_piles(self, names: Iterable[str]) -> None:
-        chosen, piles = tuple(dict.fromkeys(filter(None, names))), self.piles()
-        for name in chosen:
-            if name not in piles:
-                raise unknown_word("a map or zone that this game's pieces are put in", name, piles)
-        corrections = replace(self.settings.corrections, no_dead_piles=not chosen)
-        self._change(dead_piles=chosen, corrections=corrections)
+        settings = with_dead_piles(self.settings, filter(None, names), self.view)
+        self._change(dead_piles=settings.dead_piles, corrections=settings.corrections)
 
     def number_hexes(self, labels: Mapping[PieceId, str]) -> None:
         """Number a map, given some pieces, each with the hex that it is first seen in."""
@@ -82,12 +84,8 @@ class SettingsDraft:
         if not title:
             self._change(title="", scenario="", units=())
             return
-        named = (
-            each
-            for each in RULEBOOKS
-            if squashed(shipped_library().title(each).name) == squashed(title)
-        )
-        title = next(named, title)
+        by_name = {squashed(shipped_library().title(each).name): each for each in RULEBOOKS}
+        title = by_name.get(squashed(title), title)
         if title not in RULEBOOKS:
             raise unknown_word("a title", title, RULEBOOKS)
         data = shipped_library().title(title)
@@ -118,6 +116,4 @@ class SettingsDraft:
         return pieces[name]
 
     def save(self) -> None:
-        if self.settings != self._stored.settings:
-            changed = records.SettingsChanged(self.settings)
-            self._archive.log.append(streams.encode_records(self._stored.head, [changed]))
+        save_settings(self._archive, self._stored, self.settings)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from hexreplay.archive import Archive
 from hexreplay.editing.annotation_transfer import AnnotationTransfer, rules_replayer
@@ -16,7 +15,7 @@ from hexreplay.store.records import StepCorrected
 from hexreplay.store.sources import fingerprint
 from hexreplay.store.streams import encode_records, now
 from hexreplay_engine.model import events as ev
-from hexreplay_engine.model.game import Game, Header, LineId
+from hexreplay_engine.model.game import Game, Header
 from hexreplay_engine.notation import revision
 from hexreplay_engine.notation.reader import ReadResult
 from hexreplay_engine.notation.revision import ReplayedStep, event_counts, play_on, same_orders
@@ -72,7 +71,7 @@ def correct(
     what = "derived again from better data" if orders is None else "corrected"
     line = change.supersede(revised.steps, first, f"Step {number} was {what}.", author)
     transfer = AnnotationTransfer(game, change, numbers, revised.ids)
-    transfer.variations(rules_replayer(setup, change.game.header, revised.ids))
+    transfer.variations(rules_replayer(setup, game.header, revised.ids))
     notebook = archive.notebook(game.id)
     annotations = encode_records(notebook.head, transfer.annotations(notebook))
     carried = tuple(transfer.carried)
@@ -128,21 +127,12 @@ def _same_steps(one: Sequence[ev.Step], other: Sequence[ev.Step]) -> bool:
     return len(one) == len(other) and all(map(same_orders, one, other))
 
 
-class ReconciledLog(NamedTuple):
-    """A later log as read on top of a corrected game, with what to tell the user."""
-
-    reading: ReadResult
-    notes: list[str]
-    line: LineId | None
-    """The superseded line whose steps the log repeats; None if it goes by the main line."""
-
-
 def reconcile(
     archive: Archive, stored: games.StoredGame, read: Callable[[ReadResult], ReadResult]
-) -> ReconciledLog:
+) -> tuple[ReadResult, StepCorrected | None]:
     """Read a log on top of a stored game, repeating any corrections that it still needs.
 
-    ``read`` reads it on top of any line.
+    ``read`` reads it on top of any line. The first correction that it needed is returned too.
     """
     game = stored.game
     main = game.steps()
@@ -159,12 +149,8 @@ def reconcile(
             continue
         setup = typed_setup(archive.view_of(stored), _VASSAL)
         if steps := _apply_corrections(game, setup, reading.steps, fixes[at:]):
-            note = (
-                f"This log still has the mistake that was corrected at step {fixes[at].step}. "
-                "The correction stands."
-            )
-            return ReconciledLog(ReadResult(reading.header, steps), [note], fixes[at].replaces)
-    return ReconciledLog(direct, [], None)
+            return replace(reading, steps=steps, review=None, setup=None), fixes[at]
+    return direct, None
 
 
 def _apply_corrections(

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from eventsourcing.persistence import StoredEvent
@@ -10,10 +11,13 @@ from msgspec.structs import replace
 from hexreplay.archive import Archive
 from hexreplay.projections.catalogue.types import GameFilter
 from hexreplay.store import grants, sources
+from hexreplay.store.games import StoredGame
+from hexreplay.store.records import StepCorrected
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.game import GameId, Header
 from hexreplay_engine.notation.lines import squashed
 from hexreplay_engine.notation.log_text import LogSection, LogText
+from hexreplay_engine.notation.mail_combats import last_server_rolls
 
 if TYPE_CHECKING:
     from hexreplay_engine.notation.reader import ReadResult  # Slow to import.
@@ -24,8 +28,8 @@ _MOST_CANDIDATES = 50
 def thread_bindings(archive: Archive, log_text: LogText, game: GameId) -> list[StoredEvent]:
     """Return the events by which this mail, and any answer to it, leads to a game."""
     messages = [section for section in log_text if section.message]
-    keys = dict.fromkeys([*((m.message, m.date) for m in messages[:1])])
-    keys |= dict.fromkeys((each.message, "") for each in messages)
+    dated = [(first.message, first.date) for first in messages[:1]]
+    keys = dict.fromkeys([*dated, *((each.message, "") for each in messages)])
     sections = (LogSection("", (), message, date=date) for message, date in keys)
     return [event for each in sections for event in sources.thread_events(archive.log, each, game)]
 
@@ -37,6 +41,32 @@ def games_in_thread(archive: Archive, log_text: LogText) -> Iterator[GameId]:
         sources.games_of_messages(archive.log, [LogSection("", (), k) for k in keys])
     )
     return (game for game in found if archive.may(grants.game(game), "edit"))
+
+
+def compare_mail(
+    archive: Archive, stored: StoredGame, log_text: LogText
+) -> tuple[set[str], LogText]:
+    """Return the messages that a game has already and, if its mail's new ones cannot simply be
+    added at the end, the whole thread to read afresh."""
+    given: dict[str, list[LogSection]] = {}
+    for section in (each for each in log_text if each.message):
+        given.setdefault(section.message, []).append(section)
+    if not given:
+        return set(), ()
+    kept: dict[str, list[LogSection]] = {}
+    for source in sources.load(archive.log, stored.game.id):
+        if not source.cut_short or not source.passages[0].message:
+            kept.setdefault(source.passages[0].message, []).extend(source.passages)
+    seen = kept.keys() - {""}
+    is_new = [message not in seen for message in given]
+    # A message has turned up late, or rolls were stored before their attacks were carried out.
+    late = is_new != sorted(is_new)
+    rolled_ahead = any(is_new) and len(last_server_rolls(stored.game.steps())) > 1
+    corrected = any(isinstance(each, StepCorrected) for each in stored.history)
+    if corrected or not (kept and kept.keys() <= given.keys()) or not (late or rolled_ahead):
+        return seen, ()
+    # The stored copies hold whatever was mended on the Import page.
+    return seen, tuple(chain.from_iterable((given | kept).values()))
 
 
 def games_of_players(archive: Archive, header: Header) -> Iterator[GameId]:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from hexreplay.archive import Archive
 from hexreplay.editing import corrections
 from hexreplay.editing.appendix import importer as appendix
-from hexreplay.ingest import continuing, mail_updates
+from hexreplay.ingest import continuing
 from hexreplay.ingest.documents import digest
 from hexreplay.ingest.options import NEW_GAME
 from hexreplay.ingest.outcome import ImportedGame, ImportOutcome
@@ -32,6 +32,9 @@ _SHORT = 12
 _SAME_AS_LAST = (
     "This is the text that was added last, so it was taken for a repeat. If it happened again, "
     "add a remark to it, such as “# again”."
+)
+_STILL_MISTAKEN = (
+    "This log still has the mistake that was corrected at step {}. The correction stands."
 )
 
 
@@ -184,29 +187,24 @@ def _onto(archive: Archive, document: SourceDocument, stored: games.StoredGame) 
         same = ReadResult(header, steps, [], marks, steps)
         notes = [f"{document.label}: {_SAME_AS_LAST}"] if due else []
         return ImportPlan(document, same, stored, notes=notes, repeat=True)
-    thread = mail_updates.compared(archive, stored, document.manuscript)
-    if thread.afresh:
-        document = replace(document, manuscript=thread.afresh, title=header.title)
-        document = replace(document, scenario=header.scenario)
-        return ImportPlan(document, read_document(document, library), stored, thread.seen)
-
-    readings = []
+    seen, whole = continuing.compare_mail(archive, stored, document.manuscript)
+    if whole:
+        document = replace(document, manuscript=whole, title=header.title, scenario=header.scenario)
+        return ImportPlan(document, read_document(document, library), stored, seen)
 
     def read(earlier: ReadResult) -> ReadResult:
         """With the pack that has been chosen for the game since, unless the log names the old."""
         for pack in dict.fromkeys((stored.details.applied_to(header).pack, header.pack)):
             so_far = ReadResult(replace(earlier.header, pack=pack), earlier.steps)
-            reading = read_document(document, library, so_far, thread.seen, reviewed=True)
+            reading = read_document(document, library, so_far, seen, reviewed=True)
             if reading.steps:
                 reading.header = replace(reading.header, pack=header.pack)
                 break
-        readings.append(reading)
         return reading
 
-    reading, notes, line = corrections.reconcile(archive, stored, read)
-    if line:
-        reading.marks, reading.tentative = readings[-1].marks, readings[-1].tentative
-    return ImportPlan(document, reading, stored, thread.seen, notes, line)
+    reading, fix = corrections.reconcile(archive, stored, read)
+    notes = [_STILL_MISTAKEN.format(fix.step)] if fix else []
+    return ImportPlan(document, reading, stored, seen, notes, fix.replaces if fix else None)
 
 
 def readable_part(archive: Archive, whole: ImportPlan, into: str | None) -> ImportPlan | None:

@@ -3,6 +3,7 @@
 import hashlib
 from contextlib import ExitStack
 from io import BytesIO
+from typing import BinaryIO
 
 from msgspec.structs import replace
 
@@ -11,8 +12,8 @@ from hexreplay.ingest.mail_games import read_mail_games
 from hexreplay.ingest.options import ImportOptions
 from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay.ingest.tables import chat_window, reader
-from hexreplay.ingest.tables.sheets import Row, Worksheet, sheets_of
-from hexreplay.ingest.unpacking import UnpackedFiles, Upload
+from hexreplay.ingest.tables.sheets import sheets_of
+from hexreplay.ingest.unpacking import UnpackedFiles
 from hexreplay.store.drafts import SourceDocument
 from hexreplay.text import read_text
 from hexreplay_engine.notation.log_text import section_of
@@ -40,7 +41,7 @@ def documents_in(
         try:
             upload.content.seek(0)
             notes: list[str] = []
-            document = (_table if is_table else _text)(blank, upload, library, notes)
+            document = _document(blank, upload.content, is_table, library, notes)
             outcome.notes += [f"{upload.label}: {note}" for note in notes]
             if not (is_table or document.chat) and pasted.is_reply(text := document.manuscript[0]):
                 if not continues:
@@ -58,13 +59,15 @@ def documents_in(
     return documents
 
 
-def _text(
-    document: SourceDocument, upload: Upload, library: Library, notes: list[str]
+def _document(
+    blank: SourceDocument, content: BinaryIO, is_table: bool, library: Library, notes: list[str]
 ) -> SourceDocument:
-    text = read_text(upload.content, notes)
+    if is_table:
+        return with_mapping(replace(blank, sheets=sheets_of(content, notes)), library, None, notes)
+    text = read_text(content, notes)
     if chat_window.is_chat_window(text):
-        return with_title(replace(document, chat=text), library, document.title, document.scenario)
-    return replace(document, manuscript=(section_of(text, document.label),))
+        return with_title(replace(blank, chat=text), library, blank.title, blank.scenario)
+    return replace(blank, manuscript=(section_of(text, blank.label),))
 
 
 def with_title(
@@ -78,36 +81,16 @@ def with_title(
     return replace(document, manuscript=log_text)
 
 
-def _table(
-    document: SourceDocument, upload: Upload, library: Library, notes: list[str]
-) -> SourceDocument:
-    sheets = tuple((sheet.name, tuple(sheet.rows)) for sheet in sheets_of(upload.content, notes))
-    return with_mapping(replace(document, sheets=sheets), library, None, notes)
-
-
-def _sheets(document: SourceDocument) -> list[Worksheet]:
-    return [Worksheet(name, [Row(*row) for row in rows]) for name, rows in document.sheets]
-
-
 def with_mapping(
-    document: SourceDocument,
-    library: Library,
-    mapping: tuple[str, ...] | None,
-    notes: list[str] | None = None,
+    document: SourceDocument, library: Library, mapping: tuple[str, ...] | None, notes: list[str]
 ) -> SourceDocument:
     """Return a table's document, read by its headings or by the user's choice of columns."""
-    document, notes = replace(document, mapping=mapping), [] if notes is None else notes
+    document = replace(document, mapping=mapping)
     try:
-        log_text = reader.read_table(document.label, _sheets(document), library, notes, mapping)
+        log_text = reader.read_table(document.label, document.sheets, library, notes, mapping)
     except UnreadableError as error:
         return replace(document, manuscript=(), problem=str(error))
     return replace(document, manuscript=log_text, problem="")
-
-
-def columns_of(document: SourceDocument) -> reader.Columns:
-    """Return a table's columns, with what each is read as."""
-    columns = reader.columns_of(_sheets(document))
-    return columns._replace(mapping=document.mapping or columns.mapping)
 
 
 def digest(document: SourceDocument) -> str:

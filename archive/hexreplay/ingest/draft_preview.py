@@ -6,8 +6,9 @@ from typing import Any
 
 from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError
-from hexreplay.ingest import documents, table_headings, typed_logs
+from hexreplay.ingest import table_headings, typed_logs
 from hexreplay.ingest.importing import unstored_view
+from hexreplay.ingest.tables.reader import columns_of
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.replay.frames import build_frames
 from hexreplay.render.surfaces import Surface
@@ -53,7 +54,7 @@ class DraftPreview:
         plan, reading, document = self._plan, self._reading, self.draft.paper
         tally = Counter(mark.kind for mark in reading.marks)
         stored = plan.stored and self._archive.view_of(plan.stored).summary
-        columns = documents.columns_of(document)._asdict() if document.sheets else None
+        columns = columns_of(document.sheets, document.mapping) if document.sheets else None
         return {
             "revision": self.draft.revision,
             "title": reading.header.title or document.title,
@@ -66,7 +67,7 @@ class DraftPreview:
             "counts": tally,
             "problem": document.problem,
             "notes": plan.notes,
-            "columns": columns and {**columns, "fields": table_headings.FIELDS},
+            "columns": columns and {**columns._asdict(), "fields": table_headings.FIELDS},
             "passages": list(self._sections()),
         }
 

@@ -17,7 +17,7 @@ from hexreplay.store import grants, streams
 from hexreplay.store.drafts import DraftFolder, ImportDraft, SourceDocument
 from hexreplay.store.games import short_id
 from hexreplay.text import without_addresses
-from hexreplay_engine.notation.log_text import LogLine, LogText
+from hexreplay_engine.notation.log_text import LogLine
 
 _LOCKS = [Lock() for _ in range(64)]
 
@@ -80,16 +80,13 @@ def edit(archive: Archive, draft_id: str, change: DraftEdit) -> ImportDraft:
         draft = _current(archive, draft_id, change.revision)
         document, library = draft.paper, archive.library
         if change.row is not None:
-            document = replace(
-                document, manuscript=_edited(document.manuscript, change.row, change)
-            )
+            document = _edited(document, change.row, change)
         if change.title is not None:
             title, scenario = map(without_addresses, (change.title, change.scenario or ""))
             document = documents.with_title(document, library, title, scenario)
         if change.mapping is not None and document.sheets:
-            document = documents.with_mapping(
-                document, library, tuple(map(without_addresses, change.mapping))
-            )
+            mapping = tuple(map(without_addresses, change.mapping))
+            document = documents.with_mapping(document, library, mapping, notes=[])
         if change.into and change.into != NEW_GAME:
             archive.require(grants.game(change.into), "edit")
             if not archive.view(change.into).grid:
@@ -100,11 +97,13 @@ def edit(archive: Archive, draft_id: str, change: DraftEdit) -> ImportDraft:
     return draft
 
 
-def _edited(log_text: LogText, row: int, change: DraftEdit) -> LogText:
-    for at, section in enumerate(log_text):
+def _edited(document: SourceDocument, row: int, change: DraftEdit) -> SourceDocument:
+    sections = list(document.manuscript)
+    for at, section in enumerate(sections):
         if 0 <= row < len(lines := section.lines):
             lines = (*lines[:row], *_rewritten(lines[row], change), *lines[row + 1 :])
-            return (*log_text[:at], replace(section, lines=lines), *log_text[at + 1 :])
+            sections[at] = replace(section, lines=lines)
+            return replace(document, manuscript=tuple(sections))
         row -= len(lines)
     raise RefusedError("The draft has no such line. Reload the page.")
 

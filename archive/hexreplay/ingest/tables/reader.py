@@ -12,7 +12,7 @@ from hexreplay.ingest import table_headings
 from hexreplay.ingest.tables import cells
 from hexreplay.ingest.tables.combat_moves import labels_in
 from hexreplay.ingest.tables.rows import RowTranslator
-from hexreplay.ingest.tables.sheets import Row, Worksheet
+from hexreplay.ingest.tables.sheets import Worksheet
 from hexreplay_engine.model.hexes import LABEL
 from hexreplay_engine.notation.log_text import LogLine, LogSection, LogText
 from hexreplay_engine.notation.order_detection import looks_like_order
@@ -38,8 +38,15 @@ class Columns(NamedTuple):
     """The first few, each as wide as the headings."""
 
 
+class Row(NamedTuple):
+    """A row's cells, with its number."""
+
+    number: int
+    cells: tuple[str, ...]
+
+
 class _Table(NamedTuple):
-    sheet: Worksheet
+    name: str
     above: list[Row]
     headings: tuple[str, ...]
     body: list[Row]
@@ -49,15 +56,15 @@ class _Table(NamedTuple):
 
 def _laid_out(sheet: Worksheet) -> _Table:
     """With no headings that we know, the first row that is nearly full is taken for them."""
-    top = [row.cells for row in sheet.rows[: table_headings.FURTHEST_DOWN]]
+    name, rows = sheet[0], [Row(*row) for row in sheet[1]]
+    top = [row.cells for row in rows[: table_headings.FURTHEST_DOWN]]
     found = next((at for at, row in enumerate(top) if table_headings.are_headings(row)), None)
     filled = [sum(map(bool, row)) for row in top]
     at = next(at for at, count in enumerate(filled) if count >= 0.7 * max(filled))
     at = at if found is None else found
-    width = max(len(row.cells) for row in sheet.rows[at:])
+    width = max(len(row.cells) for row in rows[at:])
     names = () if found is None and labels_in(" ".join(top[at])) else top[at]
-    padded = _padded(names, width)
-    return _Table(sheet, sheet.rows[:at], padded, sheet.rows[at:], found is not None)
+    return _Table(name, rows[:at], _padded(names, width), rows[at:], found is not None)
 
 
 def _padded(row: tuple[str, ...], width: int) -> tuple[str, ...]:
@@ -69,11 +76,12 @@ def _main(tables: Sequence[_Table]) -> _Table:
     return max(tables, key=lambda table: inf if table.known else len(table.body))
 
 
-def columns_of(sheets: Sequence[Worksheet]) -> Columns:
+def columns_of(sheets: Sequence[Worksheet], mapping: tuple[str, ...] | None = None) -> Columns:
+    """Return a table's columns, with what each is read as: by the mapping, or by its heading."""
     table = _main([*map(_laid_out, sheets)])
     body = table.body[any(table.headings) :][:PREVIEW_ROWS]
     rows = [_padded(row.cells, len(table.headings)) for row in body]
-    return Columns(table.headings, table_headings.guess(table.headings), rows)
+    return Columns(table.headings, mapping or table_headings.guess(table.headings), rows)
 
 
 def read_table(
@@ -98,7 +106,7 @@ def read_table(
         mapped = mapping is not None and table.headings == main.headings
         is_log = table is main and len(table.headings) == 1
         is_record = not is_log and (table is main or table.known or mapped)
-        above = table.above if is_record else table.sheet.rows
+        above = table.above if is_record else table.above + table.body
         titles += [" ".join(filter(None, row.cells)) for row in above[:3]]
         lines = [("", line) for row in above for line in _title_row(row, keys, is_log)]
         if is_record:
@@ -107,7 +115,7 @@ def read_table(
             if unread := _unread(table, fields):
                 names = listed(_column(table, at) for at in unread)
                 notes.append(f"Not read, for want of a known heading: column {names}. {_RENAME}")
-        sheet = table.sheet.name if len(tables) > 1 else ""
+        sheet = table.name if len(tables) > 1 else ""
         for author, own in groupby(lines, key=lambda pair: pair[0]):
             written = tuple(line for _, line in own)
             sections.append(LogSection(file, written, author=author, sheet=sheet))

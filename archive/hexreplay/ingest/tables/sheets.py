@@ -4,17 +4,16 @@ import csv
 import io
 import os
 import re
-import shutil
-import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
-from typing import TYPE_CHECKING, BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, TypeAlias
 
 from hexreplay.ingest import table_headings
 from hexreplay.spreadsheets import FORMULA_STARTS
-from hexreplay.text import read_text, without_addresses
+from hexreplay.store.drafts import SheetRows
+from hexreplay.text import cleaned, read_text, without_addresses
 from hexreplay.vassal import container
 from hexreplay_engine import limits
 from hexreplay_engine.problems import UnreadableError
@@ -23,31 +22,20 @@ if TYPE_CHECKING:
     from openpyxl.worksheet._read_only import ReadOnlyWorksheet
 
 
-class Row(NamedTuple):
-    """A row's cells, with its number."""
-
-    number: int
-    cells: tuple[str, ...]
+Worksheet: TypeAlias = tuple[str, SheetRows]
+"""One sheet of a workbook, or a whole CSV file: its name, and the rows that hold anything."""
 
 
-class Worksheet(NamedTuple):
-    """One sheet of a workbook, or a whole CSV file."""
-
-    name: str
-    rows: list[Row]
-    """Those that hold anything."""
-
-
-def sheets_of(content: BinaryIO, notes: list[str] | None = None) -> list[Worksheet]:
+def sheets_of(content: BinaryIO, notes: list[str] | None = None) -> tuple[Worksheet, ...]:
     """Return the sheets of a CSV, TSV or xlsx file that hold anything."""
     limits.TABLE.check(content.seek(0, os.SEEK_END))
     content.seek(0)
     zipped = content.read(4).startswith(container.ZIP_MARKS)
     content.seek(0)
     sheets = _workbook(content) if zipped else _delimited(read_text(content, notes))
-    if not (filled := [sheet for sheet in sheets if sheet.rows]):
+    if not sheets:
         raise UnreadableError("The table is empty.")
-    return filled
+    return sheets
 
 
 def _text(value: object) -> str:
@@ -61,14 +49,14 @@ def _text(value: object) -> str:
         text = text[1:]
     elif text.startswith('="') and text.endswith('"'):
         text = text[2:-1]
-    return without_addresses(unicodedata.normalize("NFC", text).replace("\r\n", "\n").strip())
+    return cleaned(text.replace("\r\n", "\n")).strip()
 
 
 def _sheets(tables: Iterable[tuple[str, Iterable[Sequence[object]]]]) -> Iterator[Worksheet]:
-    """Yield each named table as text. All share one allowance of rows and cells."""
+    """Yield the named tables that hold any text. All share one allowance of rows and cells."""
     rows = size = 0
     for name, values in tables:
-        sheet = Worksheet(without_addresses(name), [])
+        filled = []
         for number, row in enumerate(values, 1):
             limits.ROWS.check(rows := rows + 1)
             limits.CELLS.check(size := size + len(row))
@@ -77,8 +65,9 @@ def _sheets(tables: Iterable[tuple[str, Iterable[Sequence[object]]]]) -> Iterato
                 cells.pop()
             # Excel's own hint, on the first line, of what separates the cells.
             if cells and not (number == 1 and cells[0].startswith("sep=")):
-                sheet.rows.append(Row(number, tuple(cells)))
-        yield sheet
+                filled.append((number, tuple(cells)))
+        if filled:
+            yield without_addresses(name), tuple(filled)
 
 
 def _records(text: str, separator: str) -> Iterator[list[str]]:
@@ -111,9 +100,9 @@ def _swallows_rows(row: list[str], separator: str) -> bool:
     )
 
 
-def _delimited(text: str) -> Iterator[Worksheet]:
+def _delimited(text: str) -> tuple[Worksheet, ...]:
     separator = table_headings.separator_of(text, named_as_table=True) or "\t"
-    return _sheets([("", _records(text, separator))])
+    return tuple(_sheets([("", _records(text, separator))]))
 
 
 def _unpacked(content: BinaryIO) -> BinaryIO:
@@ -122,15 +111,10 @@ def _unpacked(content: BinaryIO) -> BinaryIO:
     with container.open_zip(content) as archive, zipfile.ZipFile(copy, "w") as plain:
         parts = {i.filename: i for i in archive.infolist() if i.filename.endswith(("xml", "rels"))}
         limits.WORKBOOK_UNPACKED.check(sum(info.file_size for info in parts.values()))
-        for name, info in parts.items():
-            with (
-                container.reporting_damage(),
-                archive.open(info) as old,
-                plain.open(name, "w") as new,
-            ):
-                shutil.copyfileobj(old, new)
-        with container.reporting_damage(), archive.open("xl/workbook.xml") as workbook:
-            if b"purl.oclc.org/ooxml" in workbook.read(4096):
+        for name in parts:
+            data = container.read_entry(archive, name, limits.WORKBOOK_UNPACKED)
+            plain.writestr(name, data)
+            if name == "xl/workbook.xml" and b"purl.oclc.org/ooxml" in data[:4096]:
                 raise UnreadableError(
                     "This workbook is saved as Strict Open XML, which hexreplay cannot read: "
                     "save it as an ordinary Excel workbook, or as CSV."
@@ -140,25 +124,22 @@ def _unpacked(content: BinaryIO) -> BinaryIO:
 
 def _values(saved: "ReadOnlyWorksheet", written: "ReadOnlyWorksheet") -> Iterator[list[object]]:
     """Yield each row's values, given the sheet as it was last worked out and as it was written."""
-    from openpyxl.utils import get_column_letter
     from openpyxl.utils.escape import unescape
 
     saved.reset_dimensions()
     written.reset_dimensions()
-    rows = zip(saved.iter_rows(), written.iter_rows(), strict=True)
-    for number, (row, formulas) in enumerate(rows, 1):
-        for column, (cell, formula) in enumerate(zip(row, formulas, strict=True), 1):
+    for row, formulas in zip(saved.iter_rows(), written.iter_rows(), strict=True):
+        for cell, formula in zip(row, formulas, strict=True):
             # A formula that came to empty text has the type of text.
             if formula.data_type == "f" and cell.value is None and cell.data_type == "n":
                 raise UnreadableError(
-                    f"Cell {get_column_letter(column)}{number} of "
-                    f"“{without_addresses(saved.title)}” holds a "
+                    f"Cell {formula.coordinate} of “{without_addresses(saved.title)}” holds a "
                     "formula with no saved value. Open the file in a spreadsheet, and save it."
                 )
         yield [unescape(c.value) if isinstance(c.value, str) else c.value for c in row]
 
 
-def _workbook(content: BinaryIO) -> list[Worksheet]:
+def _workbook(content: BinaryIO) -> tuple[Worksheet, ...]:
     import openpyxl  # Slow to load, and seldom needed.
 
     unpacked = _unpacked(content)
@@ -170,7 +151,7 @@ def _workbook(content: BinaryIO) -> list[Worksheet]:
             shown = (
                 (s.title, _values(s, written)) for s, written in pairs if s.sheet_state == "visible"
             )
-            return list(_sheets(shown))
+            return tuple(_sheets(shown))
     except UnreadableError:
         raise
     except Exception as error:  # openpyxl lets every kind of error through from a damaged file.

@@ -8,7 +8,8 @@ import shutil
 import sys
 import tempfile
 import zipfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -28,8 +29,12 @@ from hexreplay_engine.model import events as ev
 from hexreplay_engine.problems import Problem, UnreadableError
 
 _MAIN_ENTRIES = (*BUILD_FILES, "savedGame")
+"""A folder with one of these directly in it was once a VASSAL file."""
 _REPACKED_ENTRIES = (*_MAIN_ENTRIES, "moduledata", "extensiondata", "savedata")
 _COMPRESSED = (".png", ".gif", ".jpg", ".jpeg")
+_MAILDIR_FOLDERS = ("cur", "new")
+_SYSTEM_FILES = ("__MACOSX", "Thumbs.db", "desktop.ini")
+_TWINS = "The zip file holds two files of one name: unpack it and rename one."
 
 
 class ArchiveMember(NamedTuple):
@@ -40,12 +45,7 @@ class ArchiveMember(NamedTuple):
     open: Opener
 
 
-def is_unpacked(file_names: Iterable[str]) -> bool:
-    """Whether a folder with these files directly in it was once a VASSAL file."""
-    return any(name in _MAIN_ENTRIES for name in file_names)
-
-
-def repack(members: Sequence[ArchiveMember]) -> Iterator[bytes]:
+def _repack(members: Sequence[ArchiveMember]) -> Iterator[bytes]:
     """Yield the bytes of a zip of those members that are ever read."""
     kept = [
         each for each in members if each.path in _REPACKED_ENTRIES or each.path.startswith(IMAGES)
@@ -53,7 +53,7 @@ def repack(members: Sequence[ArchiveMember]) -> Iterator[bytes]:
     limits.MODULE_UNPACKED.check(sum(each.size for each in kept))
     with tempfile.TemporaryFile() as file:
         with zipfile.ZipFile(file, "w") as archive:
-            for member in {each.path: each for each in kept}.values():
+            for member in kept:
                 info = zipfile.ZipInfo(member.path.encode(errors="replace").decode())
                 info.file_size = member.size
                 if not member.path.lower().endswith(_COMPRESSED):
@@ -62,10 +62,6 @@ def repack(members: Sequence[ArchiveMember]) -> Iterator[bytes]:
                     shutil.copyfileobj(source, target)
         file.seek(0)
         yield from read_chunks(file)
-
-
-_MAILDIR_FOLDERS = ("cur", "new")
-_SYSTEM_FILES = ("__MACOSX", "Thumbs.db", "desktop.ini")
 
 
 class CoverMessage(NamedTuple):
@@ -192,7 +188,7 @@ def _walk(folder: Path, *, whole_modules: bool) -> Iterator[Path]:
             yield path
         elif path.is_dir():
             inside = list(filter(_is_visible, path.iterdir()))
-            if whole_modules and is_unpacked(p.name for p in inside if p.is_file()):
+            if whole_modules and any(p.name in _MAIN_ENTRIES and p.is_file() for p in inside):
                 yield path
             else:
                 waiting += sorted(inside, key=lambda p: _natural_key(p.name), reverse=True)
@@ -203,40 +199,36 @@ def _zipped(folder: Path, spool: Spool) -> BinaryIO:
         ArchiveMember(path.relative_to(folder).as_posix(), path.stat().st_size, path_opener(path))
         for path in _walk(folder, whole_modules=False)
     ]
-    return spool.add(repack(members), limits.MODULE_UNPACKED)
+    return spool.add(_repack(members), limits.MODULE_UNPACKED)
 
 
-def _contents(archive: zipfile.ZipFile) -> dict[str, ArchiveMember | list[ArchiveMember]]:
-    """Each file by its path, in natural order. An unpacked module is one list of files."""
-    members = []
+def _contents(archive: zipfile.ZipFile) -> dict[str, Iterator[bytes]]:
+    """Each file's bytes by its path, in natural order. An unpacked module is one file."""
+    members: dict[str, ArchiveMember] = {}
     for info in archive.infolist():
-        parts = info.filename.replace("\\", "/").split("/")
-        if parts[-1] and not _is_hidden_path(parts):
-            members.append(
-                ArchiveMember("/".join(parts), info.file_size, partial(_opened, archive, info))
-            )
-    if len({each.path for each in members}) < len(members):
-        raise UnreadableError("The zip file holds two files of one name: unpack it and rename one.")
-    paths = (each.path.rpartition("/") for each in members)
-    folders = {folder + "/" for folder, _, name in paths if is_unpacked([name])}
+        path = info.filename.replace("\\", "/")
+        if path in members:
+            raise UnreadableError(_TWINS)
+        if (parts := path.split("/"))[-1] and not _is_hidden_path(parts):
+            members[path] = ArchiveMember(path, info.file_size, partial(_opened, archive, info))
+    split = (path.rpartition("/") for path in members)
+    folders = {folder + "/" for folder, _, name in split if name in _MAIN_ENTRIES}
     limits.FILES.check(len(folders))
-    contents: dict[str, ArchiveMember | list[ArchiveMember]] = {}
-    unpacked: dict[str, list[ArchiveMember]] = {}
+    contents = {}
     # In this order a folder's files are together, straight after the folder itself.
-    by_path, holder = {each.path: each for each in members}, None
-    for path in sorted({*folders, *by_path}):
-        if holder and path.startswith(holder):
-            if path in by_path:
-                unpacked[holder].append(by_path[path]._replace(path=path.removeprefix(holder)))
-        elif path in folders:
-            holder = path
-            contents[path] = unpacked[path] = []
-        else:
-            contents[path] = by_path[path]
+    waiting = deque(sorted({*folders, *members}))
+    while waiting:
+        if (path := waiting.popleft()) in members:
+            contents[path] = _read(members[path])
+            continue
+        inside = []
+        while waiting and waiting[0].startswith(path):
+            if member := members.get(waiting.popleft()):
+                inside.append(member._replace(path=member.path.removeprefix(path)))
+        contents[path] = _repack(inside)
     limits.FILES.check(len(contents))
-    return dict(
-        sorted(contents.items(), key=lambda item: list(map(_natural_key, item[0].split("/"))))
-    )
+    order = sorted(contents, key=lambda path: list(map(_natural_key, path.split("/"))))
+    return {path: contents[path] for path in order}
 
 
 @contextmanager
@@ -291,9 +283,8 @@ class _Unpacker:
             raise UnreadableError("The zip file holds no files, apart from any hidden ones.")
         limits.FILES.check(self._files + len(contents))
         self._files, self._bytes = self._files + len(contents), size
-        for path, held in contents.items():
+        for path, parts in contents.items():
             name = f"{upload.name}/{path.strip('/')}"
             with self._collect_problems(name):
-                parts = _read(held) if isinstance(held, ArchiveMember) else repack(held)
                 content = self._spool.add(parts, limits.ZIP_UNPACKED)
                 self.take(Upload(name, content, upload.within or upload.name), depth)

@@ -124,16 +124,19 @@ def _unpacked(content: BinaryIO) -> BinaryIO:
 
 def _values(saved: "ReadOnlyWorksheet", written: "ReadOnlyWorksheet") -> Iterator[list[object]]:
     """Yield each row's values, given the sheet as it was last worked out and as it was written."""
+    from openpyxl.utils import get_column_letter
     from openpyxl.utils.escape import unescape
 
     saved.reset_dimensions()
     written.reset_dimensions()
-    for row, formulas in zip(saved.iter_rows(), written.iter_rows(), strict=True):
-        for cell, formula in zip(row, formulas, strict=True):
+    rows = zip(saved.iter_rows(), written.iter_rows(), strict=True)
+    for number, (row, formulas) in enumerate(rows, 1):
+        for column, (cell, formula) in enumerate(zip(row, formulas, strict=True), 1):
             # A formula that came to empty text has the type of text.
             if formula.data_type == "f" and cell.value is None and cell.data_type == "n":
                 raise UnreadableError(
-                    f"Cell {formula.coordinate} of “{without_addresses(saved.title)}” holds a "
+                    f"Cell {get_column_letter(column)}{number} of "
+                    f"“{without_addresses(saved.title)}” holds a "
                     "formula with no saved value. Open the file in a spreadsheet, and save it."
                 )
         yield [unescape(c.value) if isinstance(c.value, str) else c.value for c in row]

@@ -7,7 +7,6 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from hexreplay.editing import notes
 from hexreplay.errors import RefusedError
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.store import records
@@ -195,6 +194,8 @@ def check_notes(notebook: Notebook, view: InterpretedLine) -> None:
 
 def _check_note(note: Note, view: InterpretedLine) -> None:
     """Check a note's form. Which hexes and units exist may have changed since it was written."""
+    from hexreplay.editing import notes  # Slow to import, and every other import would wait for it.
+
     places = (note.hex, *(place for shape in note.shapes for place in shape.places))
     if view.grid and not all(_is_hex(each) for each in places if each and isinstance(each, str)):
         raise damaged_error("a note names a hex that is on no map")

@@ -48,5 +48,6 @@ def open_attachments(
             found.problems.append(problem)
         else:
             found.skipped.append(problem.file)
+    found.skipped += files.skipped
     found.skipped += [each.name for each in (*files.modules, *files.extensions, *files.mail)]
     return typed, files.vassal

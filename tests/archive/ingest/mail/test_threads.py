@@ -18,6 +18,7 @@ from tests.archive.ingest.mail.mailboxes import (
     texts,
     wrote,
 )
+from tests.archive.vassal import writer as w
 
 ORDERS = OPENING.splitlines()
 ATTACK = "Israeli Combat (Mobile)\n1911, 1912 vs 1811\n"
@@ -210,6 +211,12 @@ def test_attached_logs_and_tables_are_read_with_the_message_as_commentary():
     lines = [line for line in texts(found.games[0]) if line not in HEADER]
     assert lines == [*ORDERS[2:], "My turn is attached.", RETREAT, "Mine too.", "2303 -> 2203"]
     assert found.skipped == ["box.mbox/map.pdf"]
+
+
+def test_what_is_zipped_with_an_attached_vassal_log_is_named_as_skipped():
+    sent = w.zipped({"1.vlog": w.log_file(w.START, w.STEPS), "plan.txt": "Go left."})
+    found = read(letter(1, "My turn.", files={"turn.zip": sent}))
+    assert (len(found.vassal), found.skipped) == (1, ["box.mbox/turn.zip/plan.txt"])
 
 
 def test_a_roll_for_some_other_game_never_decides_an_attack():

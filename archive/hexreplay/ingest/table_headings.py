@@ -8,62 +8,36 @@ from itertools import islice
 
 from hexreplay_engine.notation.lines import squashed
 
-FIELDS = {
-    "turn": "Turn",
-    "side": "Side",
-    "phase": "Phase",
-    "action": "Action",
-    "unit": "Unit",
-    "from": "From",
-    "to": "To",
-    "path": "Path",
-    "via": "Via",
-    "attackers": "Attackers",
-    "defenders": "Defenders",
-    "barrage": "Barrage",
-    "air": "Air",
-    "fpf": "FPF",
-    "support": "Support",
-    "table": "Table",
-    "odds": "Odds",
-    "roll": "Roll",
-    "result": "Result",
-    "eliminated": "Eliminated",
-    "retreat": "Retreat",
-    "advance": "Advance",
-    "order": "Order",
-    "comment": "Comment",
-    "author": "Author",
-}
-"""Each field, with the heading that we give it."""
-
-_OTHER_HEADINGS = {
-    "turn": "gt, game turn, turn no, turn number",
-    "side": "player, phasing player, army, nation, force",
-    "phase": "segment",
-    "action": "kind, order type, move type, action type, activity",
-    "unit": "unit id, unit name, counter, piece, factors, designation, unit type",
-    "from": "from hex, hex from, start, start hex, starting hex, origin, old hex",
-    "to": "to hex, hex to, end, end hex, ending hex, final hex, destination, dest, new hex, "
+_HEADINGS = {
+    "Turn": "gt, game turn, turn no, turn number",
+    "Side": "player, phasing player, army, nation, force",
+    "Phase": "segment",
+    "Action": "kind, order type, move type, action type, activity",
+    "Unit": "unit id, unit name, counter, piece, factors, designation, unit type",
+    "From": "from hex, hex from, start, start hex, starting hex, origin, old hex",
+    "To": "to hex, hex to, end, end hex, ending hex, final hex, destination, dest, new hex, "
     "moves to, move to",
-    "path": "route, hexes, hex path, movement path, hexes entered",
-    "via": "through",
-    "attackers": "attacking, attacking unit, attacking hex, attacking hexes, attacker hex, att",
-    "defenders": "defending, defending unit, defending hex, defender hex, def, target, target hex",
-    "barrage": "artillery, arty",
-    "air": "air point, air support, ground support",
-    "fpf": "final protective fire",
-    "table": "crt",
-    "odds": "differential, diff, ratio",
-    "roll": "die, dice, dr, die roll, dice roll, d6, 1d6, 2d6, rolled, throw, thrown",
-    "result": "outcome, combat result, crt result, effect",
-    "eliminated": "losses, loss, elim",
-    "retreat": "retreat path, retreat to, retreats to",
-    "advance": "advance path, advance to, advances to, advance after combat",
-    "order": "move, notation",
-    "comment": "note, remark, commentary, thought, narrative",
-    "author": "comment by",
+    "Path": "route, hexes, hex path, movement path, hexes entered",
+    "Via": "through",
+    "Attackers": "attacking, attacking unit, attacking hex, attacking hexes, attacker hex, att",
+    "Defenders": "defending, defending unit, defending hex, defender hex, def, target, target hex",
+    "Barrage": "artillery, arty",
+    "Air": "air point, air support, ground support",
+    "FPF": "final protective fire",
+    "Support": "",
+    "Table": "crt",
+    "Odds": "differential, diff, ratio",
+    "Roll": "die, dice, dr, die roll, dice roll, d6, 1d6, 2d6, rolled, throw, thrown",
+    "Result": "outcome, combat result, crt result, effect",
+    "Eliminated": "losses, loss, elim",
+    "Retreat": "retreat path, retreat to, retreats to",
+    "Advance": "advance path, advance to, advances to, advance after combat",
+    "Order": "move, notation",
+    "Comment": "note, remark, commentary, thought, narrative",
+    "Author": "comment by",
 }
+"""The heading that we give each column, with the others that people give it."""
+FIELDS = {heading.lower(): heading for heading in _HEADINGS}
 _FOR_READING = "step, no, row, date, time, mp, mp used, mp spent, cost, terrain, what happened"
 READING_ONLY = (
     "This record of a VASSAL game is for reading only. To bring the game into an archive, "
@@ -80,8 +54,9 @@ def _key(heading: str) -> str:
 
 _BY_HEADING = {
     _key(heading): field
-    for field in FIELDS
-    for heading in (field, *_OTHER_HEADINGS.get(field, field).split(","))
+    for field, ours in FIELDS.items()
+    for heading in (ours, *_HEADINGS[ours].split(","))
+    if heading
 }
 _IGNORED = {_key(heading) for heading in _FOR_READING.split(",")}
 

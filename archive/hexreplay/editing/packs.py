@@ -33,7 +33,7 @@ from hexreplay_engine.titledata.titles import CounterKind, GameSetup, Title
 def choose_pack(archive: Archive, game: str, name: str) -> None:
     """Set the pack that a game is played with. No step changes. An empty name is no pack."""
     stored = archive.stored(game)
-    header = archive.view_of(stored).header
+    header = stored.header
     if name == header.pack:
         return
     if name == STAND_IN_PACK and not header.machine:

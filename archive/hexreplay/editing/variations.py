@@ -2,7 +2,6 @@
 
 import math
 import re
-import unicodedata
 from collections.abc import Sequence
 
 from msgspec import Struct
@@ -17,7 +16,7 @@ from hexreplay.projections.successors import Successors, is_variation
 from hexreplay.render.surfaces import TitleSurface
 from hexreplay.store import games, grants, records
 from hexreplay.store.streams import now
-from hexreplay.text import without_addresses
+from hexreplay.text import cleaned
 from hexreplay_engine.analysis.narration import Labels
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
@@ -62,8 +61,7 @@ def read_orders(
     text: str, file: str, setup: GameSetup, steps: Sequence[ev.Step]
 ) -> list[TypedOrder]:
     """Parse orders, tidied as a file's would be, so that they survive an export and import."""
-    text = without_addresses(unicodedata.normalize("NFC", _CONTROL.sub(" ", text)))
-    entries, problems = parse_orders(split(text), file, setup, steps)
+    entries, problems = parse_orders(split(cleaned(_CONTROL.sub(" ", text))), file, setup, steps)
     if problems:
         raise OrdersError(problems)
     return entries

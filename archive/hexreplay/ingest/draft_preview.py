@@ -13,7 +13,7 @@ from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.replay.frames import build_frames
 from hexreplay.render.surfaces import Surface
 from hexreplay.store.drafts import ImportDraft
-from hexreplay_engine.notation.log_text import LogLine, LogSection
+from hexreplay_engine.notation.log_text import LogLine
 from hexreplay_engine.notation.numbered_log import RowStatus
 
 Json = dict[str, Any]
@@ -22,6 +22,7 @@ MOST_ROWS = 20_000
 _AROUND = 20
 MOST_FRAMES = 1500
 """A longer draft's map is sent for the steps around the one that is wanted."""
+_SECTION_FIELDS = ("file", "message", "author", "date", "subject", "sheet")
 
 
 def name_of(draft: ImportDraft) -> str:
@@ -101,12 +102,8 @@ class DraftPreview:
                 if len(flat) <= MOST_ROWS or row in wanted
             ]
             first += len(section.lines)
-            yield {**_about(section), "stored": section.message in self._plan.seen, "rows": rows}
-
-
-def _about(section: LogSection) -> Json:
-    fields = ("file", "message", "author", "date", "subject", "sheet")
-    return {name: getattr(section, name) for name in fields}
+            about = {name: getattr(section, name) for name in _SECTION_FIELDS}
+            yield {**about, "stored": section.message in self._plan.seen, "rows": rows}
 
 
 def _row(row: int, line: LogLine, mark: RowStatus) -> Json:

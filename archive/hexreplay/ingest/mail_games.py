@@ -108,15 +108,13 @@ class _GameReader:
         for summary in summaries:
             body, attached = self._read(summary, thread)
             talk += _words(body)
-            if not attached and sent and (last := sent[-1].cover_message):
-                sent[-1] = sent[-1]._replace(
-                    cover_message=last._replace(replies=(*last.replies, *talk))
-                )
+            date = summary.sent and summary.sent.replace(tzinfo=None)
             for log in attached:
-                date = summary.sent and summary.sent.replace(tzinfo=None)
                 sent.append(log._replace(cover_message=CoverMessage(date, tuple(talk), ())))
                 talk = []
-            talk = [] if sent else talk
+            if talk and sent and (cover := sent[-1].cover_message):
+                cover = cover._replace(replies=(*cover.replies, *talk))
+                sent[-1], talk = sent[-1]._replace(cover_message=cover), []
         files.vassal += sent
         if not typed:
             return ()
@@ -154,8 +152,9 @@ class _GameReader:
             if not any(line.role == "dice" for line in written):
                 first = LogLine(1, written[0].text or message.subject, problem=_NO_ROLLS)
                 written = (first, *written[1:])
-            self._sections.append(thread.spoken(replace(body, lines=written), lines))
-            return replace(body, lines=written), []
+            body = replace(body, lines=written)
+            self._sections.append(thread.spoken(body, lines))
+            return body, []
         typed, logs = open_attachments(
             message, stored.upload.name, self._library, self._stack, found
         )

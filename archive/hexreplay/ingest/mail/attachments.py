@@ -28,17 +28,16 @@ def open_attachments(
         notes: list[str] = []
         try:
             if upload in files.tables:
-                sections = read_table(
-                    upload.label, sheets_of(upload.content, notes), library, notes
-                )
+                sheets = sheets_of(upload.content, notes)
+                sections = read_table(upload.label, sheets, library, notes)
             else:
                 sections = (section_of(read_text(upload.content, notes), upload.label),)
         except UnreadableError as error:
             files.problems.append(Problem(upload.name, None, str(error)))
             continue
-        lines = [line.text for section in sections for line in section.lines]
-        orders = sum(map(line_patterns.is_order, lines[:2000]))
-        if any(map(line_patterns.weight, lines[:2000])) or 4 * orders > min(len(lines), 2000):
+        lines = [line.text for section in sections for line in section.lines][:2000]
+        orders = sum(map(line_patterns.is_order, lines))
+        if any(map(line_patterns.weight, lines)) or 4 * orders > len(lines):
             typed += sections
             found.notes += [f"{upload.label}: {note}" for note in notes]
         else:

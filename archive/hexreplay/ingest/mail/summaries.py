@@ -96,11 +96,10 @@ class MessageSummarizer:
         lines = lay_out(message.lines, message.coloured, SHALLOW)
         files = b"".join(each.data[-2000:] for each in message.attachments)
         summary = MessageSummary(**vars(message), stored=stored, part=part, laid_out=lines)
-        summary.topic, summary.title = (
-            self._topic(message.subject),
-            self._title_in([message.subject]),
-        )
-        summary.digest, summary.is_dice = key_of(words_of(lines) + files.hex()), _is_dice(summary)
+        summary.topic = self._topic(message.subject)
+        summary.title = self._title_in([message.subject])
+        summary.digest = key_of(words_of(lines) + files.hex())
+        summary.is_dice = _is_dice(summary)
         summary.unsent |= bool(_DRAFT.search(stored.upload.name.removeprefix(stored.upload.within)))
         if summary.is_dice:
             text = " ".join(message.lines)
@@ -120,10 +119,9 @@ class MessageSummarizer:
         lines = [line for line in summary.laid_out if line.text and not line.trimming]
         texts, own = [line.text for line in lines], [line.text for line in lines if not line.level]
         if summary.attachments:
+            found = ImportOutcome()
             with ExitStack() as stack:
-                files, logs = open_attachments(
-                    summary, "", self._library, stack, found := ImportOutcome()
-                )
+                files, logs = open_attachments(summary, "", self._library, stack, found)
             attached = [line.text for section in files for line in section.lines]
             own, texts = own + attached, texts + attached
             damaged = any(p.file.lower().endswith((".vlog", ".vsav")) for p in found.problems)

@@ -24,6 +24,7 @@ _HEADER_KEYS = ("title", "scenario", "name", "date", "tags", "options", "map", "
 _JOINED_BY = {"unit": " ", "comment": "\n", "support": "; "}
 """The fields that several columns may share."""
 _HEXES = re.compile(rf"{LABEL}(?:\W+{LABEL})*")
+_TOTAL = re.compile(r"(?i)(grand\s+|sub)?totals?:?")
 _OF_ATTACKS = {"roll": r"[1-9]|1[0-2]", "result": r"[A-Z][A-Za-z\d](?:\w*\d)?"}
 _RENAME = "Rename the columns, or say what each holds on the Import page."
 
@@ -228,7 +229,8 @@ def _body(
 def _orders(row: Row, given: dict[str, str], record: RowTranslator) -> Iterator[LogLine]:
     first = " ".join(row.cells[0].split())
     only_a_rule = not any(map(str.isalnum, "".join(row.cells)))
-    if only_a_rule or re.fullmatch(r"(?i)(grand |sub)?totals?:?", first):
+    labels = (next(filter(None, row.cells)), given.get("turn", ""))
+    if only_a_rule or any(map(_TOTAL.fullmatch, labels)):
         return
     # A line across the table is a heading, or else is left to the reader of text.
     if len(row.cells) == 1 and (section := record.section(first)):

@@ -241,6 +241,18 @@ def test_a_workbook_that_claims_a_billion_rows_is_refused(monkeypatch):
         table(changed.getvalue())
 
 
+@pytest.mark.parametrize(
+    "record",
+    [
+        ",Unit,From,To\n,,2311,2211\n,Total,,1",
+        "To,From,Turn\n2211,2311,\n1,,Total",
+    ],
+    ids=["after an empty column", "under Turn"],
+)
+def test_a_total_is_passed_over_outside_the_first_column(record):
+    assert texts(table(record)) == ["2311 -> 2211"]
+
+
 CHAT = """- Chinese Farm version 1.0
 <Player A> - Here I come
 * Armor 4-3-12 moves 2311 -> 2111 *

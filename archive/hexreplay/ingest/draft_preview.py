@@ -6,13 +6,14 @@ from typing import Any
 
 from hexreplay.archive import Archive
 from hexreplay.errors import NotFoundError
-from hexreplay.ingest import documents, table_headings, typed_logs
+from hexreplay.ingest import table_headings, typed_logs
 from hexreplay.ingest.importing import unstored_view
+from hexreplay.ingest.tables.reader import columns_of
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.render.replay.frames import build_frames
 from hexreplay.render.surfaces import Surface
 from hexreplay.store.drafts import ImportDraft
-from hexreplay_engine.notation.log_text import LogLine, LogSection
+from hexreplay_engine.notation.log_text import LogLine
 from hexreplay_engine.notation.numbered_log import RowStatus
 
 Json = dict[str, Any]
@@ -21,6 +22,7 @@ MOST_ROWS = 20_000
 _AROUND = 20
 MOST_FRAMES = 1500
 """A longer draft's map is sent for the steps around the one that is wanted."""
+_SECTION_FIELDS = ("file", "message", "author", "date", "subject", "sheet")
 
 
 def name_of(draft: ImportDraft) -> str:
@@ -53,7 +55,7 @@ class DraftPreview:
         plan, reading, document = self._plan, self._reading, self.draft.paper
         tally = Counter(mark.kind for mark in reading.marks)
         stored = plan.stored and self._archive.view_of(plan.stored).summary
-        columns = documents.columns_of(document)._asdict() if document.sheets else None
+        columns = columns_of(document.sheets, document.mapping) if document.sheets else None
         return {
             "revision": self.draft.revision,
             "title": reading.header.title or document.title,
@@ -66,7 +68,7 @@ class DraftPreview:
             "counts": tally,
             "problem": document.problem,
             "notes": plan.notes,
-            "columns": columns and {**columns, "fields": table_headings.FIELDS},
+            "columns": columns and {**columns._asdict(), "fields": table_headings.FIELDS},
             "passages": list(self._sections()),
         }
 
@@ -100,12 +102,8 @@ class DraftPreview:
                 if len(flat) <= MOST_ROWS or row in wanted
             ]
             first += len(section.lines)
-            yield {**_about(section), "stored": section.message in self._plan.seen, "rows": rows}
-
-
-def _about(section: LogSection) -> Json:
-    fields = ("file", "message", "author", "date", "subject", "sheet")
-    return {name: getattr(section, name) for name in fields}
+            about = {name: getattr(section, name) for name in _SECTION_FIELDS}
+            yield {**about, "stored": section.message in self._plan.seen, "rows": rows}
 
 
 def _row(row: int, line: LogLine, mark: RowStatus) -> Json:

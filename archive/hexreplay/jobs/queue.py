@@ -14,7 +14,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock, Thread
-from typing import Any, Literal
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
@@ -23,7 +23,7 @@ from hexreplay import errors
 from hexreplay.archive import Archive
 from hexreplay.auth.visitor_access import VisitorAccess
 from hexreplay.ingest.unpacking import Upload
-from hexreplay.jobs.tasks import Task
+from hexreplay.jobs.tasks import Result, Task
 from hexreplay.jobs.worker import JobRequest
 from hexreplay.store import atomic
 from hexreplay.text import without_addresses
@@ -50,7 +50,7 @@ class Job(msgspec.Struct, frozen=True):
     done: int = 0
     total: int = 0
     doing: str = "Waiting for its turn"
-    result: dict[str, Any] | None = None
+    result: Result | None = None
     error: str = errors.ArchiveError.__name__
     """The kind of its failure."""
     message: str = ""

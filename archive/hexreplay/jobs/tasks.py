@@ -1,13 +1,14 @@
-"""The tasks that a job can run. Each is plain data, so that another process can be given it.
+"""The tasks that a job can run.
 
-Besides imports and exports, they are the work on a long draft, which is too much for the site's own
-process, and the decoding of a pack's picture, which can take far more memory than its file.
+A task is one of these functions with all but its context bound by ``partial``, which another
+process can be given. Besides imports and exports, they are the work on a long draft, which is too
+much for the site's own process, and the decoding of a pack's picture, which can take far more
+memory than its file.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple, TypeAlias
 
 import msgspec
 
@@ -44,180 +45,127 @@ class JobContext(NamedTuple):
     progress: Progress
 
 
-class Task(Protocol):
-    def run(self, context: JobContext) -> dict[str, Any]:
-        """Do the work, and return its result as JSON."""
+Result: TypeAlias = dict[str, Any]
+"""What a task came to. The site gets it as JSON."""
+Task: TypeAlias = Callable[[JobContext], Result]
 
 
-@dataclass(frozen=True)
-class ImportTask:
-    """Imports uploaded logs and modules."""
-
-    logs: int
-    """How many of the uploads are logs. The rest are modules."""
-    into: str | None = None
-    options: ImportOptions = field(default_factory=ImportOptions)
-    keep_drafts: bool = False
-    root: str = ""
-    """Where the site's pages are, since a replay's frames name their pictures by address."""
-
-    def run(self, context: JobContext) -> dict[str, Any]:
-        logs, modules = context.uploads[: self.logs], context.uploads[self.logs :]
-        about = (self.into, context.progress, self.options, self.keep_drafts)
-        outcome = import_logs(context.archive, logs, modules, *about)
-        context.archive.catalogue.catch_up()  # Or the next reader would have to.
-        for done, game in enumerate(added := [game for game in outcome.games if game.added]):
-            context.progress(done, len(added), "Preparing the replay")
-            fill_projections(view := context.archive.view(game.id))
-            frame_page_at(view, linked_surface(view, self.root), None, 0, self.root)
-        games = [game._asdict() for game in outcome.games]
-        return dict(msgspec.to_builtins(outcome)) | {"games": games}
+def _encode_outcome(outcome: ImportOutcome) -> Result:
+    games = [game._asdict() for game in outcome.games]
+    return dict(msgspec.to_builtins(outcome)) | {"games": games}
 
 
-def decode_outcome(result: dict[str, Any]) -> ImportOutcome:
-    """Decode the result of an import job."""
+def decode_outcome(result: Result) -> ImportOutcome:
+    """Decode the result of a task that imports."""
     games = [list(game.values()) for game in result["games"]]
     return msgspec.convert(result | {"games": games}, ImportOutcome)
 
 
-def _write_output(file: ExportedFile, name: str, context: JobContext) -> dict[str, Any]:
+def import_uploads(
+    logs: int,
+    into: str | None,
+    options: ImportOptions,
+    keep_drafts: bool,
+    root: str,
+    context: JobContext,
+) -> Result:
+    """Import the uploads, of which the first ``logs`` are logs and the rest are modules.
+
+    ``root`` is where the site's pages are, since a replay's frames name their pictures by address.
+    """
+    archive, uploads, _, progress = context
+    outcome = import_logs(
+        archive, uploads[:logs], uploads[logs:], into, progress, options, keep_drafts
+    )
+    archive.catalogue.catch_up()  # Or the next reader would have to.
+    for done, game in enumerate(added := [game for game in outcome.games if game.added]):
+        progress(done, len(added), "Preparing the replay")
+        fill_projections(view := archive.view(game.id))
+        frame_page_at(view, linked_surface(view, root), None, 0, root)
+    return _encode_outcome(outcome)
+
+
+def _write_output(file: ExportedFile, name: str, context: JobContext) -> Result:
     context.output.write_bytes(file.data)
     return {"name": name, "extension": file.extension, "media_type": file.media_type}
 
 
-@dataclass(frozen=True)
-class GameExportTask:
-    game: str
-    line: str | None
-    form: str
-    wanted: ExportOptions
-    name: str
-
-    def run(self, context: JobContext) -> dict[str, Any]:
-        view = context.archive.view(self.game, self.line)
-        if self.form == "bundle":  # A module may be too large to hold in memory.
-            bundles.write(context.archive, self.game, context.output)
-            return {
-                "name": self.name,
-                "extension": bundles.EXTENSION,
-                "media_type": "application/zip",
-            }
-        file = export_game(context.archive, view, self.form, self.wanted, context.progress)
-        return _write_output(file, self.name, context)
+def write_game(
+    game: str, line: str, form: str, wanted: ExportOptions, name: str, context: JobContext
+) -> Result:
+    view = context.archive.view(game, line)
+    file = export_game(context.archive, view, form, wanted, context.progress)
+    return _write_output(file, name, context)
 
 
-@dataclass(frozen=True)
-class ArticleExportTask:
-    slug: str
-    revision: int
-    form: str
-
-    def run(self, context: JobContext) -> dict[str, Any]:
-        article = editing.find(context.archive, self.slug, self.revision)
-        file = export_article(context.archive, article, self.form)
-        name = f"{self.slug} {self.form}" if file.extension == "zip" else self.slug
-        return _write_output(file, name, context)
+def write_bundle(game: str, context: JobContext) -> Result:
+    """Write a bundle straight to the output, since a module may be too large to hold in memory."""
+    bundles.write(context.archive, game, context.output)
+    return {"name": game, "extension": bundles.EXTENSION, "media_type": "application/zip"}
 
 
-def _preview(context: JobContext, draft: str) -> DraftPreview:
+def write_article(slug: str, revision: int, form: str, context: JobContext) -> Result:
+    file = export_article(context.archive, editing.find(context.archive, slug, revision), form)
+    return _write_output(file, f"{slug} {form}" if file.extension == "zip" else slug, context)
+
+
+def _preview(draft: str, context: JobContext) -> DraftPreview:
     return DraftPreview(context.archive, drafts.folder(context.archive).get(draft))
 
 
-@dataclass(frozen=True)
-class DraftLinesTask:
-    """Writes a draft's lines as JSON, after making a change if it has one."""
-
-    draft: str
-    change: drafts.DraftEdit | None = None
-
-    def run(self, context: JobContext) -> dict[str, Any]:
-        if self.change:
-            drafts.edit(context.archive, self.draft, self.change)
-        context.output.write_bytes(encode_json(_preview(context, self.draft).report()))
-        return {}
+def write_draft_lines(draft: str, change: drafts.DraftEdit | None, context: JobContext) -> Result:
+    """Write a draft's lines as JSON, after making a change if there is one."""
+    if change:
+        drafts.edit(context.archive, draft, change)
+    context.output.write_bytes(encode_json(_preview(draft, context).report()))
+    return {}
 
 
-@dataclass(frozen=True)
-class DraftFramesTask:
-    """Writes the frames around a step of a draft as JSON."""
-
-    draft: str
-    near: int
-
-    def run(self, context: JobContext) -> dict[str, Any]:
-        frames = _preview(context, self.draft).frames(self.near, surface_for)
-        context.output.write_bytes(encode_json(frames))
-        return {}
+def write_draft_frames(draft: str, near: int, context: JobContext) -> Result:
+    """Write the frames around a step of a draft as JSON."""
+    context.output.write_bytes(encode_json(_preview(draft, context).frames(near, surface_for)))
+    return {}
 
 
-@dataclass(frozen=True)
-class DraftImportTask:
-    """Imports a draft into the archive."""
-
-    draft: str
-    revision: int | None
-    partial: bool
-
-    def run(self, context: JobContext) -> dict[str, Any]:
-        outcome = drafts.finish(context.archive, self.draft, self.revision, self.partial)
-        context.archive.catalogue.catch_up()  # Or the next reader would have to.
-        return dict(msgspec.to_builtins(outcome))
+def import_draft(draft: str, revision: int | None, partial: bool, context: JobContext) -> Result:
+    outcome = drafts.finish(context.archive, draft, revision, partial)
+    context.archive.catalogue.catch_up()  # Or the next reader would have to.
+    return _encode_outcome(outcome)
 
 
-@dataclass(frozen=True)
-class PictureUploadTask:
-    """Stores a scan, or a module's board. It joins the pack when the map is next saved."""
-
-    title: str
-    pack: str
-    is_module: bool
-
-    def run(self, context: JobContext) -> dict[str, Any]:
-        library, (upload,) = context.archive.library, context.uploads
-        title = library.title(self.title, self.pack)
-        try:
-            if self.is_module:
-                taken = module_boards.extract_board(
-                    Module(upload.content), title.map.grid, any_way=title.own
-                )
-            else:
-                taken = module_boards.ModuleBoard(pictures.convert_picture(upload.content))
-        except UnreadableError as error:
-            return {"problems": [msgspec.to_builtins(Problem(upload.name, None, str(error)))]}
-        picture = taken.picture
-        file = library.files.add(picture.data, pictures.SUFFIX)
-        scan = {"file": file, "width": picture.width, "height": picture.height, "pins": taken.pins}
-        return {"scan": msgspec.to_builtins(scan), "grid": msgspec.to_builtins(taken.grid)}
-
-
-@dataclass(frozen=True)
-class ModulePackTask:
-    """Begins a pack from the module of a bound game."""
-
-    game: str
-    name: str
-
-    def run(self, context: JobContext) -> dict[str, Any]:
-        try:
-            pack = begin_from_module(context.archive, self.game, self.name)
-        except (UnreadableError, RefusedError, ConflictError) as error:
-            return {"problem": str(error)}
-        return {"title_id": pack.title, "name": pack.name}
-
-
-@dataclass(frozen=True)
-class PackImportTask:
-    """Imports a pack's file, under a new name or as an update if asked."""
-
-    name: str
-    update: bool
-
-    def run(self, context: JobContext) -> dict[str, Any]:
-        (upload,) = context.uploads
-        try:
-            done = import_pack(
-                context.archive.library, upload.content, self.name, self.update, upload.name
+def store_picture(title_id: str, pack: str, is_module: bool, context: JobContext) -> Result:
+    """Store a scan, or a module's board. It joins the pack when the map is next saved."""
+    library, (upload,) = context.archive.library, context.uploads
+    title = library.title(title_id, pack)
+    try:
+        if is_module:
+            taken = module_boards.extract_board(
+                Module(upload.content), title.map.grid, any_way=title.own
             )
-        except InvalidPackError as error:
-            return {"problems": list(map(str, error.problems))}
-        return msgspec.structs.asdict(done)
+        else:
+            taken = module_boards.ModuleBoard(pictures.convert_picture(upload.content))
+    except UnreadableError as error:
+        return {"problems": [Problem(upload.name, None, str(error))]}
+    picture = taken.picture
+    file = library.files.add(picture.data, pictures.SUFFIX)
+    scan = {"file": file, "width": picture.width, "height": picture.height, "pins": taken.pins}
+    return {"scan": scan, "grid": taken.grid}
+
+
+def begin_module_pack(game: str, name: str, context: JobContext) -> Result:
+    """Begin a pack from the module of a bound game."""
+    try:
+        pack = begin_from_module(context.archive, game, name)
+    except (UnreadableError, RefusedError, ConflictError) as error:
+        return {"problem": str(error)}
+    return {"title": pack.title, "pack": pack.name}
+
+
+def store_pack(name: str, update: bool, context: JobContext) -> Result:
+    """Import a pack's file, under a new name or as an update if asked."""
+    (upload,) = context.uploads
+    try:
+        done = import_pack(context.archive.library, upload.content, name, update, upload.name)
+    except InvalidPackError as error:
+        return {"problems": list(map(str, error.problems))}
+    return msgspec.structs.asdict(done)

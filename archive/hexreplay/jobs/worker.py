@@ -10,6 +10,8 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import msgspec
+
 from hexreplay.archive import Archive
 from hexreplay.auth.accounts import Accounts
 from hexreplay.auth.authorization import for_visitor
@@ -17,7 +19,7 @@ from hexreplay.auth.visitor_access import VisitorAccess
 from hexreplay.errors import ArchiveError, RefusedError, disk_full_error
 from hexreplay.gc_tuning import tune_gc
 from hexreplay.ingest.unpacking import Upload
-from hexreplay.jobs.tasks import JobContext, Task
+from hexreplay.jobs.tasks import JobContext, Result, Task
 from hexreplay.spool import Spool
 from hexreplay.store.config import StorageConfig
 from hexreplay_engine import limits
@@ -38,7 +40,7 @@ class JobRequest(NamedTuple):
 
 
 def _report(**update: Any) -> None:
-    print(json.dumps(update), flush=True)
+    print(json.dumps(msgspec.to_builtins(update)), flush=True)
 
 
 def _read_upload(size: int) -> Iterator[bytes]:
@@ -49,7 +51,7 @@ def _read_upload(size: int) -> Iterator[bytes]:
         yield chunk
 
 
-def _run_request(request: JobRequest) -> dict[str, Any]:
+def _run_request(request: JobRequest) -> Result:
     with ExitStack() as stack:
         spool = Spool(stack)
         uploads = [
@@ -64,7 +66,7 @@ def _run_request(request: JobRequest) -> dict[str, Any]:
         def progress(done: int, total: int, doing: str) -> None:
             _report(done=done, total=total, doing=doing)
 
-        return request.task.run(JobContext(archive, uploads, request.output, progress))
+        return request.task(JobContext(archive, uploads, request.output, progress))
 
 
 def main() -> None:

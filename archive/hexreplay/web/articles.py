@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from datetime import datetime
+from functools import partial
 
 from flask import Blueprint, Response, render_template, request, stream_template, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import RefusedError
-from hexreplay.jobs.tasks import ArticleExportTask
+from hexreplay.jobs import tasks
 from hexreplay.publishing import pictures
 from hexreplay.publishing.articles import editing, summaries
 from hexreplay.publishing.articles.diffs import diff_revisions
@@ -76,7 +77,8 @@ def cover(slug: str) -> Response:
 @blueprint.get("/articles/<slug>/export/<any(html, markdown, forum, docx):form>")
 def export(slug: str, form: str) -> ResponseReturnValue:
     article = _requested_article(slug)
-    return jobs.export(ArticleExportTask(slug, article.revision, form), article.content.title)
+    task = partial(tasks.write_article, slug, article.revision, form)
+    return jobs.export(task, article.content.title)
 
 
 @blueprint.get("/articles/<slug>/history")

@@ -1,16 +1,13 @@
 """A draft's page: the source beside the map."""
 
-from pathlib import Path
+from functools import partial
 
-import msgspec
 from flask import Blueprint, Response, current_app, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hexreplay.ingest import drafts
 from hexreplay.ingest.draft_preview import DraftPreview, Json, name_of
-from hexreplay.ingest.outcome import ImportOutcome
-from hexreplay.jobs.queue import JobQueue
-from hexreplay.jobs.tasks import DraftFramesTask, DraftImportTask, DraftLinesTask, Task
+from hexreplay.jobs import tasks
 from hexreplay.web import jobs
 from hexreplay.web.context import archive, body, whole_number
 from hexreplay.web.pages import surface_of
@@ -29,19 +26,6 @@ def _require_the_draft() -> None:
 
 def _is_long(draft: str) -> bool:
     return drafts.folder(archive()).size(draft) > LONGEST_IN_THE_SITE
-
-
-def _in_a_job(task: Task) -> tuple[Json, Path]:
-    """Wait for a task's result, and the file that it wrote."""
-    queue: JobQueue = current_app.extensions["job_queue"]
-    job = queue.wait_for(jobs.begin(task, "A draft"), None)
-    return jobs.result_of(job), queue.output(job)
-
-
-def _json_from(task: Task) -> Response:
-    data = (output := _in_a_job(task)[1]).read_bytes()
-    output.unlink()
-    return Response(data, mimetype="application/json")
 
 
 def _preview(draft_id: str) -> DraftPreview:
@@ -70,7 +54,9 @@ def show(draft: str) -> str:
 
 @blueprint.get("/lines.json")
 def lines(draft: str) -> Json | Response:
-    return _json_from(DraftLinesTask(draft)) if _is_long(draft) else _preview(draft).report()
+    if _is_long(draft):
+        return jobs.run_for_json(partial(tasks.write_draft_lines, draft, None), "A draft")
+    return _preview(draft).report()
 
 
 @blueprint.post("/lines.json")
@@ -78,7 +64,7 @@ def edit(draft: str) -> Json | Response:
     change = body(drafts.DraftEdit)
     if _is_long(draft):
         with drafts.lock(draft):
-            return _json_from(DraftLinesTask(draft, change))
+            return jobs.run_for_json(partial(tasks.write_draft_lines, draft, change), "A draft")
     drafts.edit(archive(), draft, change)
     return lines(draft)
 
@@ -87,19 +73,19 @@ def edit(draft: str) -> Json | Response:
 def frames(draft: str) -> Response:
     near = whole_number("near") or 0
     if _is_long(draft):
-        return _json_from(DraftFramesTask(draft, near))
+        return jobs.run_for_json(partial(tasks.write_draft_frames, draft, near), "A draft")
     return json_response(_preview(draft).frames(near, surface_of))
 
 
 @blueprint.post("/import")
 def finish(draft: str) -> ResponseReturnValue:
-    revision, partial = request.form.get("revision", type=int), "partial" in request.form
+    revision, in_part = request.form.get("revision", type=int), "partial" in request.form
     if _is_long(draft):
         with drafts.lock(draft):
-            result, _ = _in_a_job(DraftImportTask(draft, revision, partial))
-        outcome = msgspec.convert(result, ImportOutcome)
+            result = jobs.run(partial(tasks.import_draft, draft, revision, in_part), "A draft")
+        outcome = tasks.decode_outcome(result)
     else:
-        outcome = drafts.finish(archive(), draft, revision, partial)
+        outcome = drafts.finish(archive(), draft, revision, in_part)
     if outcome.problems:
         return see_other("drafts.show", draft=draft, stored=outcome.games[0].steps)
     outcome.notes.clear()  # The draft has shown them, so its reader can go straight to the replay.

@@ -10,7 +10,7 @@ from flask.typing import ResponseReturnValue
 from hexreplay.editing.inference import InferenceEditor
 from hexreplay.editing.settings import SettingsDraft
 from hexreplay.errors import RefusedError
-from hexreplay.jobs.tasks import ModulePackTask
+from hexreplay.jobs import tasks
 from hexreplay.projections import understanding
 from hexreplay.projections.analysis import measures
 from hexreplay.render.replay.focus import action_at
@@ -19,8 +19,8 @@ from hexreplay.schemas.inference import InferenceChanges, Understood, understood
 from hexreplay.web import jobs
 from hexreplay.web.context import archive, body
 from hexreplay.web.openapi import operation
-from hexreplay.web.pack_pages import pack_url
 from hexreplay.web.pages import game_page, surface_of
+from hexreplay.web.responses import see_other
 from hexreplay_engine.inference.corrections import MARKERS, log_step_of
 from hexreplay_engine.problems import quoted
 
@@ -106,10 +106,12 @@ def bind(game: str) -> ResponseReturnValue:
 @blueprint.post("/games/<game>/understood/pack")
 def begin_pack(game: str) -> ResponseReturnValue:
     """Begin a pack from the game's module, and open its map."""
-    result = jobs.run(ModulePackTask(game, request.form.get("name", "")), "A pack")
+    result = jobs.run(
+        partial(tasks.begin_module_pack, game, request.form.get("name", "")), "A pack"
+    )
     if "problem" in result:
         return show(game, result["problem"]), 422
-    return redirect(pack_url("pack_editors.map_page", archive().library.stored(**result)), 303)
+    return see_other("pack_editors.map_page", **result)
 
 
 @blueprint.get("/games/<game>/steps/<int:number>")

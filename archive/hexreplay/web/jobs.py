@@ -1,7 +1,7 @@
 """Imports and exports as background jobs: beginning one, following it, and fetching its file."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, BinaryIO, cast
+from typing import BinaryIO, cast
 
 from flask import Blueprint, Response, current_app, redirect, render_template, request, url_for
 from flask.typing import ResponseReturnValue
@@ -10,7 +10,7 @@ from werkzeug.datastructures import FileStorage
 from hexreplay.errors import ConflictError
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.jobs.queue import Job, JobQueue
-from hexreplay.jobs.tasks import Task
+from hexreplay.jobs.tasks import Result, Task
 from hexreplay.schemas.results import JobStatus
 from hexreplay.web.context import archive
 from hexreplay.web.openapi import operation
@@ -22,8 +22,7 @@ BROWSER_WAIT_SECONDS = 4
 
 
 def _queue() -> JobQueue:
-    queue: JobQueue = current_app.extensions["job_queue"]
-    return queue
+    return cast(JobQueue, current_app.extensions["job_queue"])
 
 
 def begin(task: Task, label: str, uploads: Sequence[Upload] = ()) -> Job:
@@ -37,22 +36,30 @@ def find(job: str, kind: str | None = None) -> Job:
     return _queue().find(job, archive().account, kind)
 
 
-def result_of(job: Job) -> dict[str, Any]:
+def result_of(job: Job) -> Result:
     """Return a job's result, or raise its failure."""
     if job.result is None:
         raise job.failure if job.over else ConflictError("This job has not finished.")
     return job.result
 
 
-def run(task: Task, label: str, uploads: Sequence[Upload] = ()) -> dict[str, Any]:
+def run(task: Task, label: str, uploads: Sequence[Upload] = ()) -> Result:
     """Run a task as a job, and wait for its result."""
     return result_of(_queue().wait_for(begin(task, label, uploads), None))
 
 
-def run_with_file(task: Task, file: FileStorage) -> dict[str, Any]:
+def run_with_file(task: Task, file: FileStorage) -> Result:
     """Give an uploaded file to a job, and wait for its result."""
     upload = Upload(file.filename or "", cast(BinaryIO, file.stream))
     return run(task, "A file", [upload])
+
+
+def run_for_json(task: Task, label: str) -> Response:
+    """Run a task that writes JSON to its output, and respond with that."""
+    result_of(job := _queue().wait_for(begin(task, label), None))
+    data = (output := _queue().output(job)).read_bytes()
+    output.unlink()
+    return Response(data, mimetype="application/json")
 
 
 def _page_url(job: Job) -> str:

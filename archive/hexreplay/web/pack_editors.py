@@ -1,5 +1,6 @@
 """The editors of a pack: its map, charts, counters and scenarios."""
 
+from functools import partial
 from typing import Any, BinaryIO, cast
 
 from flask import Blueprint, Response, request
@@ -7,7 +8,7 @@ from msgspec import Struct
 from werkzeug.datastructures import FileStorage
 
 from hexreplay.errors import NotFoundError
-from hexreplay.jobs.tasks import PictureUploadTask
+from hexreplay.jobs import tasks
 from hexreplay.packs.editors import maps, saving, sheets
 from hexreplay.packs.editors.charts import chart_sheets
 from hexreplay.packs.editors.counters import counter_sheet
@@ -71,7 +72,7 @@ def save_map(pack: StoredPack) -> dict[str, int]:
 
 @pack_route(blueprint, "/picture", "POST")
 def upload_picture(pack: StoredPack) -> Response:
-    task = PictureUploadTask(pack.title, pack.name, request.form.get("kind") == "module")
+    task = partial(tasks.store_picture, pack.title, pack.name, request.form.get("kind") == "module")
     result = jobs.run_with_file(task, _upload())
     return json_response(result, 422 if "problems" in result else 200)
 

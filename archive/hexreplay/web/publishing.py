@@ -1,5 +1,6 @@
 """Publishing a game: its pictures, files and embedded replay, and the articles made from it."""
 
+from functools import partial
 from typing import cast, get_args
 
 import msgspec
@@ -7,7 +8,7 @@ from flask import Blueprint, Response, render_template, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import RefusedError
-from hexreplay.jobs.tasks import GameExportTask
+from hexreplay.jobs import tasks
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.publishing import offline, pictures, vassal_files
 from hexreplay.publishing.articles import block_picker, drafting, editing
@@ -94,14 +95,14 @@ def export(game: str, form: str) -> ResponseReturnValue:
     options = options._replace(comments=switched_on("comments"))
     check_export(view, form, options)
     name = _file_name(view, options.step)
-    return jobs.export(GameExportTask(game, view.line, form, options, name), name)
+    return jobs.export(partial(tasks.write_game, game, view.line, form, options, name), name)
 
 
 @blueprint.get("/games/<game>/bundle.zip")
 def bundle(game: str) -> ResponseReturnValue:
     view, options = archive().view(game), ExportOptions(reveal=switched_on("reveal"))
     check_export(view, "bundle", options)
-    return jobs.export(GameExportTask(game, None, "bundle", options, game), view.summary.name)
+    return jobs.export(partial(tasks.write_bundle, game), view.summary.name)
 
 
 @blueprint.get("/games/<game>/preview.png")

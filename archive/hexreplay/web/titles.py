@@ -1,12 +1,13 @@
 """What hexreplay knows about each title, and where each value comes from."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from flask import Blueprint, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import ConflictError, RefusedError
-from hexreplay.jobs.tasks import PackImportTask
+from hexreplay.jobs import tasks
 from hexreplay.packs import custom_titles, missing_data
 from hexreplay.packs.custom_titles import TitleOutline
 from hexreplay.packs.editors.counters import extra_values, values_in_use
@@ -45,7 +46,7 @@ def import_pack() -> ResponseReturnValue:
         return index(["Choose a pack's zip file."]), 422
     name, update = request.form.get("name", "").strip(), "update" in request.form
     try:
-        done = jobs.run_with_file(PackImportTask(name, update), upload)
+        done = jobs.run_with_file(partial(tasks.store_pack, name, update), upload)
     except (ConflictError, RefusedError) as error:
         return index([str(error)], clash=True), status_of(error)
     if "problems" in done:

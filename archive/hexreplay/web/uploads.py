@@ -1,6 +1,7 @@
 """Imports: the page, and the same for scripts."""
 
 from contextlib import suppress
+from functools import partial
 from io import BytesIO
 from typing import Any, BinaryIO, cast
 
@@ -14,8 +15,8 @@ from hexreplay.ingest.draft_preview import name_of
 from hexreplay.ingest.options import NEW_GAME, ImportOptions
 from hexreplay.ingest.outcome import ImportOutcome
 from hexreplay.ingest.unpacking import Upload, is_hidden
+from hexreplay.jobs import tasks
 from hexreplay.jobs.queue import Job
-from hexreplay.jobs.tasks import ImportTask, decode_outcome
 from hexreplay.projections.catalogue.types import GameFilter
 from hexreplay.projections.summaries import GameSummary
 from hexreplay.schemas.results import ImportResult
@@ -101,13 +102,13 @@ def _begun(keep_drafts: bool) -> Job | None:
         archive().require(sharing.game(into), "edit")
     title, _, scenario = without_addresses(request.form.get("scenario", "")).partition("/")
     options = ImportOptions(title, scenario)
-    task = ImportTask(len(logs), into, options, keep_drafts, request.script_root)
+    task = partial(tasks.import_uploads, len(logs), into, options, keep_drafts, request.script_root)
     label = without_addresses(logs[0].name) if len(logs) == 1 else counted(len(logs), "file")
     return jobs.begin(task, label, logs + _files("module"))
 
 
 def _landed(job: Job) -> ResponseReturnValue:
-    return landing(decode_outcome(jobs.result_of(job)))
+    return landing(tasks.decode_outcome(jobs.result_of(job)))
 
 
 @blueprint.get("/import")
@@ -134,7 +135,7 @@ def store() -> ResponseReturnValue:
     """Import logs."""
 
     def told(job: Job) -> ResponseReturnValue:
-        result = decode_outcome(jobs.result_of(job)).as_json()
+        result = tasks.decode_outcome(jobs.result_of(job)).as_json()
         return json_response(result, 422 if result.problems else 200)
 
     if not (job := _begun(keep_drafts=False)):

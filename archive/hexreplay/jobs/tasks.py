@@ -14,7 +14,6 @@ import msgspec
 
 from hexreplay.archive import Archive
 from hexreplay.editing.packs import begin_from_module
-from hexreplay.errors import ConflictError, RefusedError
 from hexreplay.ingest import drafts
 from hexreplay.ingest.draft_preview import DraftPreview
 from hexreplay.ingest.importing import import_logs
@@ -154,10 +153,7 @@ def store_picture(title_id: str, pack: str, is_module: bool, context: JobContext
 
 def begin_module_pack(game: str, name: str, context: JobContext) -> Result:
     """Begin a pack from the module of a bound game."""
-    try:
-        pack = begin_from_module(context.archive, game, name)
-    except (UnreadableError, RefusedError, ConflictError) as error:
-        return {"problem": str(error)}
+    pack = begin_from_module(context.archive, game, name)
     return {"title": pack.title, "pack": pack.name}
 
 

@@ -23,6 +23,7 @@ from hexreplay.jobs.tasks import JobContext, Result, Task
 from hexreplay.spool import Spool
 from hexreplay.store.config import StorageConfig
 from hexreplay_engine import limits
+from hexreplay_engine.problems import UnreadableError
 
 
 class JobRequest(NamedTuple):
@@ -77,6 +78,8 @@ def main() -> None:
         return
     except ArchiveError as error:
         failure = error
+    except UnreadableError as error:
+        failure = RefusedError(str(error))
     except MemoryError:
         failure = RefusedError("This computer has too little free memory for this.")
     except OSError:

@@ -1,13 +1,20 @@
-"""Errors as a page that says what to do next or, under the API, as JSON."""
+"""Errors: on the form that was refused, as a page that says what to do next, or as JSON."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
 from flask import Blueprint, Response, g, render_template
+from flask.typing import RouteCallable
 from werkzeug.exceptions import HTTPException
 
 from hexreplay import errors
+from hexreplay.packs.validation.pack import InvalidPackError
 from hexreplay.schemas.refusals import refusal
 from hexreplay.web.context import visitor, wants_json
 from hexreplay.web.responses import json_response
 from hexreplay_engine import limits
+from hexreplay_engine.problems import UnreadableError
 
 blueprint = Blueprint("errors", __name__)
 
@@ -17,6 +24,7 @@ _STATUS = {
     errors.NotFoundError: 404,
     errors.ConflictError: 409,
     errors.RefusedError: 422,
+    UnreadableError: 422,
     errors.BusyError: 429,
 }
 _MESSAGES = {
@@ -27,8 +35,32 @@ _MESSAGES = {
 }
 
 
-def status_of(error: errors.ArchiveError) -> int:
+def status_of(error: Exception) -> int:
     return next((each for kind, each in _STATUS.items() if isinstance(error, kind)), 503)
+
+
+def causes_of(error: Exception) -> list[str]:
+    """Return why a form was refused."""
+    if isinstance(error, InvalidPackError):
+        return [problem.message for problem in error.problems]
+    return [str(error)]
+
+
+def refused_on(page: Callable[..., str]) -> Callable[[Callable[..., Any]], RouteCallable]:
+    """Answer a refused form with its page, which shows ``g.refusal`` and what was typed."""
+
+    def decorate(view: Callable[..., Any]) -> RouteCallable:
+        @wraps(view)
+        def answer(**arguments: object) -> Any:
+            try:
+                return view(**arguments)
+            except (errors.ConflictError, errors.RefusedError, UnreadableError) as error:
+                g.refusal = causes_of(error)
+                return page(**arguments), status_of(error)
+
+        return answer
+
+    return decorate
 
 
 def _error_response(message: str, status: int) -> Response:

@@ -1,11 +1,9 @@
 """The pages that show what was inferred of a game, and let its user put that right."""
 
 import re
-from collections.abc import Callable
 from functools import partial
 
-from flask import Blueprint, redirect, request, url_for
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, request
 
 from hexreplay.editing.inference import InferenceEditor
 from hexreplay.editing.settings import SettingsDraft
@@ -18,6 +16,7 @@ from hexreplay.render.unit_tracks import draw_surroundings
 from hexreplay.schemas.inference import InferenceChanges, Understood, understood
 from hexreplay.web import jobs
 from hexreplay.web.context import archive, body
+from hexreplay.web.errors import refused_on
 from hexreplay.web.openapi import operation
 from hexreplay.web.pages import game_page, surface_of
 from hexreplay.web.responses import see_other
@@ -43,20 +42,8 @@ def _objectives(text: str) -> dict[str, int]:
     return found
 
 
-def _saved(
-    game: str, edit: Callable[[InferenceEditor], None], page: Callable[..., str], then: str
-) -> ResponseReturnValue:
-    editor = InferenceEditor(archive(), game)
-    try:
-        edit(editor)
-    except RefusedError as error:
-        return page(error=str(error)), 422
-    editor.save()
-    return redirect(then, 303)
-
-
 @blueprint.get("/games/<game>/understood")
-def show(game: str, error: str = "") -> str:
+def show(game: str) -> str:
     view = archive().view(game)
     return game_page(
         "understood",
@@ -68,11 +55,13 @@ def show(game: str, error: str = "") -> str:
         board=view.board(),
         fit=understanding.fitting_title(view),
         MARKERS=MARKERS,
-        error=error,
     )
 
 
-def _confirm(editor: InferenceEditor) -> None:
+@blueprint.post("/games/<game>/understood")
+@refused_on(show)
+def save(game: str) -> Response:
+    editor = InferenceEditor(archive(), game)
     form, shown = request.form, {each.name: each for each in understanding.groups(editor.view)}
     rows = list(zip(*map(form.getlist, ("group", "side", "value")), strict=False))
     # What is left as it was shown stays inferred, and so gains from later logs.
@@ -86,36 +75,30 @@ def _confirm(editor: InferenceEditor) -> None:
     editor.set_objectives(_objectives(form.get("objectives", "")))
     editor.set_score_complete("score_complete" in form)
     editor.confirm()
-
-
-@blueprint.post("/games/<game>/understood")
-def save(game: str) -> ResponseReturnValue:
-    return _saved(game, _confirm, partial(show, game), url_for(".show", game=game, saved=1))
+    editor.save()
+    return see_other(".show", game=game, saved=1)
 
 
 @blueprint.post("/games/<game>/understood/title")
-def bind(game: str) -> ResponseReturnValue:
+def bind(game: str) -> Response:
     """Bind a game to the scenario that it was found to fit."""
     if fit := understanding.fitting_title(archive().view(game)):
         draft = SettingsDraft(archive(), game)
         draft.bind(fit.setup.title.id, fit.setup.scenario.id)
         draft.save()
-    return redirect(url_for(".show", game=game), 303)
+    return see_other(".show", game=game)
 
 
 @blueprint.post("/games/<game>/understood/pack")
-def begin_pack(game: str) -> ResponseReturnValue:
+@refused_on(show)
+def begin_pack(game: str) -> Response:
     """Begin a pack from the game's module, and open its map."""
-    result = jobs.run(
-        partial(tasks.begin_module_pack, game, request.form.get("name", "")), "A pack"
-    )
-    if "problem" in result:
-        return show(game, result["problem"]), 422
-    return see_other("pack_editors.map_page", **result)
+    task = partial(tasks.begin_module_pack, game, request.form.get("name", ""))
+    return see_other("pack_editors.map_page", **jobs.run(task, "A pack"))
 
 
 @blueprint.get("/games/<game>/steps/<int:number>")
-def step(game: str, number: int, error: str = "") -> str:
+def step(game: str, number: int) -> str:
     """Show the evidence for what is inferred at a step, with forms to change it."""
     view = archive().view(game)
     inference, before = understanding.inference_of(view), view.board(max(number - 1, 0))
@@ -138,12 +121,13 @@ def step(game: str, number: int, error: str = "") -> str:
         correctable=bool(at and number),
         entries=[each for each in given.points if each.at == at],
         corrected=given.has_any_at(at),
-        error=error,
     )
 
 
-def _correct(number: int, editor: InferenceEditor) -> None:
-    form = request.form
+@blueprint.post("/games/<game>/steps/<int:number>")
+@refused_on(step)
+def correct(game: str, number: int) -> Response:
+    editor, form = InferenceEditor(archive(), game), request.form
     match form.get("do"):
         case "attack":
             roles = {key[5:]: role for key, role in form.items() if key.startswith("unit:")}
@@ -162,12 +146,8 @@ def _correct(number: int, editor: InferenceEditor) -> None:
             editor.reset(number)
         case _:
             raise RefusedError("Press one of the page's buttons.")
-
-
-@blueprint.post("/games/<game>/steps/<int:number>")
-def correct(game: str, number: int) -> ResponseReturnValue:
-    replay = url_for("games.replay", game=game, step=number)
-    return _saved(game, partial(_correct, number), partial(step, game, number), replay)
+    editor.save()
+    return see_other("games.replay", game=game, step=number)
 
 
 @blueprint.get("/api/v1/games/<game>/understood")

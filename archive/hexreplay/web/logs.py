@@ -3,12 +3,13 @@
 from flask import Blueprint, request
 from flask.typing import ResponseReturnValue
 
-from hexreplay.errors import NotFoundError, RefusedError
+from hexreplay.errors import ConflictError, NotFoundError
 from hexreplay.ingest.source_lines import SourceLines
 from hexreplay.ingest.vassal import main_line
 from hexreplay.schemas import games
 from hexreplay.vassal.joins import Rolls
 from hexreplay.web.context import archive, body, game_and_step
+from hexreplay.web.errors import refused_on
 from hexreplay.web.openapi import operation
 from hexreplay.web.pages import game_page
 from hexreplay.web.responses import see_other
@@ -19,19 +20,20 @@ CONTEXT_LINES = 2_500
 
 
 @blueprint.get("/games/<game>/logs")
-def show(game: str, notes: list[str] | None = None, error: str = "") -> str:
+def show(game: str, notes: list[str] | None = None) -> str:
     view = archive().view(game)
     joins, chosen = main_line.joins_of(archive(), game)
     by_hand = bool(chosen.order)
-    return game_page("logs", view, joins=joins, by_hand=by_hand, notes=notes, error=error)
+    return game_page("logs", view, joins=joins, by_hand=by_hand, notes=notes)
 
 
 @blueprint.post("/games/<game>/logs")
+@refused_on(show)
 def save(game: str) -> ResponseReturnValue:
     form, (joins, _) = request.form, main_line.joins_of(archive(), game)
     order = form.getlist("order")
     if sorted(order) != sorted(each.file for each in joins):
-        return show(game, error="A log has been added since this page was opened. Look again."), 409
+        raise ConflictError("A log has been added since this page was opened. Look again.")
     rolls: dict[str, Rolls] = {
         each.file: "new" if taken == "new" else "repeated"
         for each in joins
@@ -39,10 +41,7 @@ def save(game: str) -> ResponseReturnValue:
     }
     moved = order != [each.file for each in joins]
     chosen = [] if "auto" in form else order if moved else None
-    try:
-        done = main_line.rejoin_logs(archive(), game, chosen, form.getlist("left_out"), rolls)
-    except RefusedError as error:
-        return show(game, error=str(error)), 422
+    done = main_line.rejoin_logs(archive(), game, chosen, form.getlist("left_out"), rolls)
     if done.notes:
         return show(game, done.notes)
     return see_other(".show", game=game, saved=1)

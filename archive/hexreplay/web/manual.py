@@ -44,6 +44,7 @@ HELP = {
     "settings": "vassal#settings",
     "sharing": "hosting#who-sees-what",
     "titles": "packs",
+    "titles.create": "packs#a-title-of-your-own",
     "titles.new": "packs#a-title-of-your-own",
     "units": "analysis#units",
     "uploads": "importing",

@@ -18,9 +18,10 @@ from hexreplay.render import terrain
 from hexreplay.schemas.refusals import refusal
 from hexreplay.store.packs import StoredPack
 from hexreplay.text import read_text
-from hexreplay.web import errors, jobs
+from hexreplay.web import jobs
 from hexreplay.web.context import archive, body
-from hexreplay.web.pack_pages import causes_of, pack_page, pack_route, refused_on, see_pack
+from hexreplay.web.errors import archive_error, causes_of, refused_on
+from hexreplay.web.pack_pages import pack_page, pack_route, see_pack
 from hexreplay.web.responses import csv_download, json_response
 from hexreplay_engine.problems import Problem, UnreadableError, quoted
 from hexreplay_engine.titledata.maps import Map
@@ -54,7 +55,7 @@ def bad_upload(error: UnreadableError) -> Response:
 def refuse_edit(error: InvalidPackError) -> Response:
     """Refuse an editor's saving without naming the pack's files, which its user has never seen."""
     if request.method != "PUT":
-        return errors.archive_error(error)
+        return archive_error(error)
     return json_response(refusal(*causes_of(error)), 422)
 
 

@@ -2,15 +2,12 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
-from flask import Blueprint, Response, g, render_template, url_for
+from flask import Blueprint, Response, render_template, url_for
 
-from hexreplay.errors import ConflictError, RefusedError
-from hexreplay.packs.validation.pack import InvalidPackError
 from hexreplay.store.packs import StoredPack
 from hexreplay.web.context import archive
-from hexreplay.web.errors import status_of
 from hexreplay.web.responses import see_other
 
 _View = TypeVar("_View", bound=Callable[..., Any])
@@ -33,30 +30,6 @@ def pack_route(blueprint: Blueprint, path: str, method: str = "GET") -> Callable
         return view
 
     return register
-
-
-def causes_of(error: Exception) -> list[str]:
-    """Return why a form was refused."""
-    if isinstance(error, InvalidPackError):
-        return [problem.message for problem in error.problems]
-    return [str(error)]
-
-
-def refused_on(page: Callable[..., str]) -> Callable[[_View], _View]:
-    """Answer a refused form with its page, which shows ``g.refusal`` and what was typed."""
-
-    def decorate(view: _View) -> _View:
-        @wraps(view)
-        def answer(**arguments: object) -> Any:
-            try:
-                return view(**arguments)
-            except (ConflictError, RefusedError) as error:
-                g.refusal = causes_of(error)
-                return page(**arguments), status_of(error)
-
-        return cast(_View, answer)
-
-    return decorate
 
 
 def pack_url(page: str, pack: StoredPack, **more: Any) -> str:

@@ -10,8 +10,9 @@ from hexreplay.packs.transfer import export_pack
 from hexreplay.schemas.archive import ListedPack, listed_pack
 from hexreplay.store.packs import StoredPack
 from hexreplay.web.context import archive, form_number
+from hexreplay.web.errors import refused_on
 from hexreplay.web.openapi import operation
-from hexreplay.web.pack_pages import pack_page, pack_route, refused_on, see_pack
+from hexreplay.web.pack_pages import pack_page, pack_route, see_pack
 from hexreplay.web.responses import CACHE_FOREVER, download, see_other
 from hexreplay.web.titles import show as title_page
 

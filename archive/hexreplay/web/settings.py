@@ -1,15 +1,14 @@
 """The page on which a user says what a VASSAL game means."""
 
-from flask import Blueprint, request
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, request
 
 from hexreplay.editing.settings import SettingsDraft
 from hexreplay.errors import NotFoundError
 from hexreplay.resources import shipped_library
 from hexreplay.web.context import archive
+from hexreplay.web.errors import refused_on
 from hexreplay.web.pages import game_page
 from hexreplay.web.responses import see_other
-from hexreplay_engine.problems import UnreadableError
 from hexreplay_engine.titles.registry import RULEBOOKS
 
 blueprint = Blueprint("settings", __name__, url_prefix="/games/<game>/settings")
@@ -22,27 +21,25 @@ def _draft(game: str) -> SettingsDraft:
 
 
 @blueprint.get("")
-def show(game: str, error: str = "") -> str:
+def show(game: str) -> str:
     draft, titles = _draft(game), [shipped_library().title(title) for title in RULEBOOKS]
-    return game_page("settings", draft.view, titles=titles, pieces=draft.pieces(), error=error)
+    return game_page("settings", draft.view, titles=titles, pieces=draft.pieces())
 
 
 @blueprint.post("")
-def save(game: str) -> ResponseReturnValue:
+@refused_on(show)
+def save(game: str) -> Response:
     draft, form = _draft(game), request.form
     part = form.get("part", "")
-    try:
-        if part == "hexes":
-            named = zip(form.getlist("piece"), form.getlist("hex"), strict=False)
-            draft.number_hexes({piece: text for piece, text in named if piece and text.strip()})
-        elif part == "title":
-            title, _, scenario = form.get("scenario", "").partition("/")
-            draft.bind(title, scenario)
-        else:
-            # A piece is picked from a list as "id: what it is".
-            chosen = ((unit, text) for unit, text in form.items() if unit != "part")
-            draft.match({unit: text.partition(": ")[0].strip() for unit, text in chosen})
-    except UnreadableError as error:
-        return show(game, str(error)), 422
+    if part == "hexes":
+        named = zip(form.getlist("piece"), form.getlist("hex"), strict=False)
+        draft.number_hexes({piece: text for piece, text in named if piece and text.strip()})
+    elif part == "title":
+        title, _, scenario = form.get("scenario", "").partition("/")
+        draft.bind(title, scenario)
+    else:
+        # A piece is picked from a list as "id: what it is".
+        chosen = ((unit, text) for unit, text in form.items() if unit != "part")
+        draft.match({unit: text.partition(": ")[0].strip() for unit, text in chosen})
     draft.save()
     return see_other(".show", game=game, saved=part, _anchor=part)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import partial
 
-from flask import Blueprint, render_template, request
+from flask import Blueprint, Response, g, render_template, request
 from flask.typing import ResponseReturnValue
 
 from hexreplay.errors import ConflictError, RefusedError
@@ -14,9 +14,9 @@ from hexreplay.packs.editors.counters import extra_values, values_in_use
 from hexreplay.schemas.archive import ListedTitle, listed_title
 from hexreplay.web import jobs
 from hexreplay.web.context import archive, form_number
-from hexreplay.web.errors import status_of
+from hexreplay.web.errors import refused_on, status_of
 from hexreplay.web.openapi import operation
-from hexreplay.web.pack_pages import causes_of, pack_page, see_pack
+from hexreplay.web.pack_pages import pack_page, see_pack
 from hexreplay.web.responses import see_other
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.titledata.own_titles import COLOURS
@@ -80,38 +80,36 @@ def _outline() -> TitleOutline:
     return TitleOutline(sides=sides, **texts)
 
 
-def _refused_form(error: Exception) -> dict[str, object]:
-    """Return the context that shows a title's form again, as it was sent, with its problems."""
-    return {"outline": _outline(), "colours": COLOURS, "problems": causes_of(error)}
+@blueprint.get("/titles/new")
+def new() -> str:
+    """Show the form that begins a custom title."""
+    outline = _outline() if "refusal" in g else TitleOutline()
+    return render_template("packs/new.html", outline=outline, colours=COLOURS)
 
 
-@blueprint.route("/titles/new", methods=["GET", "POST"])
-def new() -> ResponseReturnValue:
-    """Show and take the form that begins a custom title."""
-    if request.method != "POST":
-        return render_template("packs/new.html", outline=TitleOutline(), colours=COLOURS)
-    try:
-        grid = Grid(
-            form_number("columns", 2, 99),
-            form_number("rows", 2, 99),
-            "odd" if request.form.get("stagger") == "odd" else "even",
-            "dotted" if request.form.get("labels") == "dotted" else "plain",
-        )
-        pack = custom_titles.create_title(archive().library, _outline(), grid)
-    except (ConflictError, RefusedError) as error:
-        return render_template("packs/new.html", **_refused_form(error)), 422
-    return see_pack("packs.show", pack)
+@blueprint.post("/titles/new")
+@refused_on(new)
+def create() -> Response:
+    grid = Grid(
+        form_number("columns", 2, 99),
+        form_number("rows", 2, 99),
+        "odd" if request.form.get("stagger") == "odd" else "even",
+        "dotted" if request.form.get("labels") == "dotted" else "plain",
+    )
+    return see_pack("packs.show", custom_titles.create_title(archive().library, _outline(), grid))
 
 
-@blueprint.route("/titles/<title>/edit/sides", methods=["GET", "POST"], defaults={"pack": ""})
-def sides(title: str, pack: str) -> ResponseReturnValue:
-    """Show and take the form for a custom title's name and sides."""
+@blueprint.get("/titles/<title>/edit/sides", defaults={"pack": ""})
+def sides(title: str, pack: str) -> str:
+    """Show the form for a custom title's name and sides."""
     stored = archive().library.stored(title, pack)
-    if request.method != "POST":
-        outline = custom_titles.outline_of(stored.data)
-        return pack_page("sides", stored, outline=outline, colours=COLOURS)
-    try:
-        custom_titles.change_title(archive().library, stored, form_number("version"), _outline())
-    except (ConflictError, RefusedError) as error:
-        return pack_page("sides", stored, **_refused_form(error)), status_of(error)
+    outline = _outline() if "refusal" in g else custom_titles.outline_of(stored.data)
+    return pack_page("sides", stored, outline=outline, colours=COLOURS)
+
+
+@blueprint.post("/titles/<title>/edit/sides", defaults={"pack": ""})
+@refused_on(sides)
+def save_sides(title: str, pack: str) -> Response:
+    stored = archive().library.stored(title, pack)
+    custom_titles.change_title(archive().library, stored, form_number("version"), _outline())
     return see_pack("packs.show", stored, news="saved")

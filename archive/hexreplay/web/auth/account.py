@@ -1,21 +1,12 @@
 """A member's own page: their password and API tokens, and an administrator's invitations."""
 
-from flask import (
-    Blueprint,
-    Response,
-    abort,
-    g,
-    render_template,
-    request,
-    session,
-    url_for,
-)
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, abort, g, render_template, request, session, url_for
 
 from hexreplay.auth.accounts import INVITATION_DAYS, SHORTEST_PASSWORD
 from hexreplay.errors import ForbiddenError, RefusedError
 from hexreplay.web.auth import login, rate_limits
 from hexreplay.web.context import accounts, archive
+from hexreplay.web.errors import refused_on
 from hexreplay.web.responses import see_other
 from hexreplay_engine.limits import MEGABYTE
 
@@ -30,37 +21,28 @@ def _refuse_tokens() -> None:
         abort(403, "A token cannot change an account. Sign in with your password.")
 
 
-def _page(status: int = 200, **news: object) -> ResponseReturnValue:
-    page = render_template(
-        "club/account.html",
-        tokens=accounts().tokens(archive().account),
-        members=accounts().all() if g.visitor.admin else [],
-        shortest=SHORTEST_PASSWORD,
-        days=INVITATION_DAYS,
-        megabytes=-(-g.access.quota.used // MEGABYTE),
-        **news,
-    )
-    return page, status, {"Cache-Control": "no-store"}
-
-
 def _redirect_with(**news: str) -> Response:
     """Tell the news once, on a page that can be reloaded without doing the thing again."""
     session["done"] = news
     return see_other(".show")
 
 
-@blueprint.errorhandler(RefusedError)
-def _refused(error: RefusedError) -> ResponseReturnValue:
-    return _page(422, error=error)
-
-
 @blueprint.get("")
-def show() -> ResponseReturnValue:
-    return _page(**session.pop("done", {}))
+def show() -> str:
+    return render_template(
+        "club/account.html",
+        tokens=accounts().tokens(archive().account),
+        members=accounts().all() if g.visitor.admin else [],
+        shortest=SHORTEST_PASSWORD,
+        days=INVITATION_DAYS,
+        megabytes=-(-g.access.quota.used // MEGABYTE),
+        **session.pop("done", {}),
+    )
 
 
 @blueprint.post("/password")
-def change_password() -> ResponseReturnValue:
+@refused_on(show)
+def change_password() -> Response:
     rate_limits.count_password_attempt(name := archive().account)
     if not accounts().sign_in(name, request.form.get("old", "")):
         raise RefusedError("That is not your present password.")
@@ -70,19 +52,20 @@ def change_password() -> ResponseReturnValue:
 
 
 @blueprint.post("/tokens")
-def issue_token() -> ResponseReturnValue:
+@refused_on(show)
+def issue_token() -> Response:
     token = accounts().issue_token(archive().account, request.form.get("label", ""))
     return _redirect_with(secret=token, news="Copy your new token now. It is not shown again.")
 
 
 @blueprint.post("/tokens/revoke")
-def revoke_token() -> ResponseReturnValue:
+def revoke_token() -> Response:
     accounts().revoke_token(archive().account, request.form.get("token", ""))
     return _redirect_with(news="That token no longer works.")
 
 
 @blueprint.post("/invitations")
-def invite() -> ResponseReturnValue:
+def invite() -> Response:
     if not g.visitor.admin:
         raise ForbiddenError("Only an administrator can invite.")
     whose = request.form.get("account", "")

@@ -5,8 +5,8 @@ import re
 from msgspec import Struct
 
 from hexreplay.archive import Archive
-from hexreplay.auth import link_keys
 from hexreplay.auth.accounts import Accounts
+from hexreplay.auth.visitor_access import link_key
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
 from hexreplay.schemas.archive import Access
 from hexreplay.store import articles, grants
@@ -64,7 +64,7 @@ class Sharing:
     def key(self) -> str:
         """What its link must carry, if it is unlisted and its address could be guessed."""
         unlisted = self.grant.visibility == "unlisted"
-        return link_keys.link_key(self._whole.log, self._thing) if unlisted else ""
+        return link_key(self._whole.log, self._thing) if unlisted else ""
 
     def private_games(self) -> list[str]:
         """Return the private games that an article draws on, which its readers cannot see."""

@@ -1,19 +1,23 @@
-"""What one visitor may see and do."""
+"""What one visitor may see and do with a game, an article or a pack, and the keys of links."""
 
+import re
+import unicodedata
 from collections.abc import Collection
 
 from hexreplay.archive import Archive
-from hexreplay.auth import link_keys, permissions
 from hexreplay.auth.accounts import Account, Accounts
 from hexreplay.auth.quotas import Quota
 from hexreplay.errors import ForbiddenError, NotFoundError
 from hexreplay.store import articles, games, grants, streams
 from hexreplay.store.access import Access, Right
+from hexreplay.store.encoding import decode
+from hexreplay.store.event_log import EventLog
 from hexreplay.store.packs import pack_name
 from hexreplay.store.records import Grant
 from hexreplay_engine.model.game import Header, LineId
 from hexreplay_engine.problems import quoted
 
+KEY_LENGTH = 20
 STILL_HIDDEN = (
     "This game has hidden pieces and is not over, so only its replay is open to you. The rest "
     "opens when it has ended, or its owner reveals them."
@@ -22,6 +26,24 @@ STILL_HIDDEN = (
 
 def pack_named_by(header: Header) -> grants.Resource:
     return grants.pack(header.title, pack_name(header))
+
+
+def link_key(log: EventLog, thing: grants.Resource) -> str:
+    """Return the key that an unlisted thing's link must carry, if its address can be guessed."""
+    _, kind, name = thing.split(":", 2)
+    if kind == "pack" or (kind == "article" and _is_named_for_its_title(log, name)):
+        return Accounts(log).signature(thing)[:KEY_LENGTH]
+    return ""
+
+
+def _is_named_for_its_title(log: EventLog, slug: str) -> bool:
+    """Whether a slug can be guessed. A member's ends in ten random characters, but an older one may
+    end in ten letters of its title."""
+    if not (ending := re.search(r"-([a-z2-7]{10})$", slug)):
+        return True
+    titles = (decode(first)[1].title for first in log.stream(articles.article_stream(slug), 1))
+    plain = unicodedata.normalize("NFKD", "".join(titles)).lower()
+    return ending[1] in re.sub(r"[^a-z0-9]", "", plain)
 
 
 class VisitorAccess(Access):
@@ -51,8 +73,21 @@ class VisitorAccess(Access):
         self._grants.clear()
         self._hides.clear()
 
+    def _is_granted(self, thing: grants.Resource, right: Right) -> bool:
+        """Whether a thing's grant gives the visitor a right. Every check begins here."""
+        grant, account = self.grant(thing), self.visitor
+        owns = bool(account and (account.admin or account.name == grant.owner))
+        edits = owns or bool(account and account.name in grant.editors)
+        plays = edits or bool(account and account.name in dict(grant.seats))
+        return {
+            "share": owns,
+            "edit": edits,
+            "list": plays or grant.visibility == "public",
+            "read": plays or grant.visibility != "private",
+        }[right]
+
     def may(self, thing: grants.Resource, right: Right) -> bool:
-        if not permissions.allows(self.grant(thing), self.visitor, right):
+        if not self._is_granted(thing, right):
             return False
         _, kind, name = thing.split(":", 2)
         if right == "edit" and kind == "game":
@@ -66,10 +101,9 @@ class VisitorAccess(Access):
 
     def lacks_key(self, thing: grants.Resource) -> bool:
         """Whether the thing is unlisted, and the visitor has its name but not its link."""
-        grant = self.grant(thing)
-        if grant.visibility != "unlisted" or permissions.allows(grant, self.visitor, "list"):
+        if self.grant(thing).visibility != "unlisted" or self._is_granted(thing, "list"):
             return False
-        return link_keys.link_key(self.whole.log, thing) not in ("", *self.keys)
+        return link_key(self.whole.log, thing) not in ("", *self.keys)
 
     def hidden_lines(self, game_id: str) -> frozenset[LineId]:
         if self.may(grants.game(game_id), "edit"):
@@ -84,14 +118,16 @@ class VisitorAccess(Access):
         if not self.may(thing, "read"):
             raise NotFoundError(f"There is no {kind} {quoted(name)} in this archive.")
         if not self.may(thing, right):
-            hidden = right == "edit" and permissions.allows(self.grant(thing), self.visitor, right)
+            hidden = right == "edit" and self._is_granted(thing, right)
             who = "its owner" if right == "share" else "its owner and co-editors"
             raise ForbiddenError(
                 STILL_HIDDEN if hidden else f"Only {who} can do that with this {kind}."
             )
 
     def _is_restricted(self, game_id: str) -> bool:
-        if permissions.sees_hidden_pieces(self.grant(grants.game(game_id)), self.visitor):
+        # Only the owner, who has the logs, sees all. An administrator may be their opponent.
+        owner, account = self.grant(grants.game(game_id)).owner, self.visitor
+        if account and (account.name == owner or (account.admin and not owner)):
             return False
         if game_id not in self._hides:
             self._hides[game_id] = self.whole.catalogue.hides(game_id)

@@ -11,10 +11,10 @@ from flask import Blueprint, abort, g, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import Unauthorized
 
-from hexreplay.auth import link_keys, sharing
+from hexreplay.auth import sharing
 from hexreplay.auth.accounts import Account
 from hexreplay.auth.authorization import for_visitor
-from hexreplay.auth.visitor_access import VisitorAccess
+from hexreplay.auth.visitor_access import VisitorAccess, link_key
 from hexreplay.store.access import Right
 from hexreplay.web.auth import login, rate_limits
 from hexreplay.web.context import accounts, archive, site, visitor, wants_json, whole_archive
@@ -65,7 +65,7 @@ def _link_keys() -> list[str]:
     """Return the keys of the links that the visitor has followed. The cookie keeps the latest."""
     keys: list[str] = session.get("keys", [])
     key, thing = request.args.get("key"), resource_named_by(request.view_args or {})
-    if key and thing and key not in keys and key == link_keys.link_key(whole_archive().log, thing):
+    if key and thing and key not in keys and key == link_key(whole_archive().log, thing):
         session["keys"] = keys = [*keys, key][-KEYS_KEPT:]
         session.permanent = True
     return keys
@@ -79,7 +79,7 @@ def _add_key(endpoint: str, values: dict[str, Any]) -> None:
     if not (thing and current):
         return
     if current.grant(thing).visibility == "unlisted" and not current.lacks_key(thing):
-        values["key"] = link_keys.link_key(current.whole.log, thing) or None
+        values["key"] = link_key(current.whole.log, thing) or None
 
 
 def resource_named_by(named: Mapping[str, Any]) -> sharing.Resource | None:

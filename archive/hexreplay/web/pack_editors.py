@@ -21,7 +21,7 @@ from hexreplay.text import read_text
 from hexreplay.web import jobs
 from hexreplay.web.context import archive, body
 from hexreplay.web.errors import archive_error, causes_of, refused_on
-from hexreplay.web.pack_pages import pack_page, pack_route, see_pack
+from hexreplay.web.packs import pack_page, pack_route, see_pack
 from hexreplay.web.responses import csv_download, json_response
 from hexreplay_engine.problems import Problem, UnreadableError, quoted
 from hexreplay_engine.titledata.maps import Map

@@ -10,7 +10,7 @@ from hexreplay.web.auth.access import may
 from hexreplay.web.context import archive, form_number, game_and_step, game_view
 from hexreplay.web.errors import refused_on
 from hexreplay.web.pack_editors import scenarios
-from hexreplay.web.pack_pages import pack_route, see_pack
+from hexreplay.web.packs import pack_route, see_pack
 from hexreplay.web.pages import game_page
 from hexreplay.web.responses import see_other
 

@@ -1,23 +1,57 @@
-"""A pack as a whole: its progress, its games, its history and its file."""
+"""What a pack's pages share, and the pack as a whole: its progress, games, history and file."""
 
 import io
+from collections.abc import Callable
+from functools import partial, wraps
+from typing import Any, TypeVar
 
-from flask import Blueprint, Response, request
-from flask.typing import ResponseReturnValue
+from flask import Blueprint, Response, render_template, url_for
 
 from hexreplay.packs import missing_data
 from hexreplay.packs.transfer import export_pack
 from hexreplay.schemas.archive import ListedPack, listed_pack
 from hexreplay.store.packs import StoredPack
 from hexreplay.web.context import archive, form_number
-from hexreplay.web.errors import refused_on
 from hexreplay.web.openapi import operation
-from hexreplay.web.pack_pages import pack_page, pack_route, see_pack
 from hexreplay.web.responses import CACHE_FOREVER, download, see_other
-from hexreplay.web.titles import show as title_page
 
 blueprint = Blueprint("packs", __name__)
 GAMES_SHOWN = 12
+_View = TypeVar("_View", bound=Callable[..., Any])
+
+
+def pack_route(blueprint: Blueprint, path: str, method: str = "GET") -> Callable[[_View], _View]:
+    """Route a view both under a pack, and under a custom title, whose pack has no name.
+
+    The view is given the stored pack.
+    """
+
+    def register(view: _View) -> _View:
+        @wraps(view)
+        def found(title: str, pack: str, **others: str) -> Any:
+            return view(pack=archive().library.stored(title, pack), **others)
+
+        own = f"/titles/<title>/edit{path}"
+        blueprint.add_url_rule(own, None, found, methods=[method], defaults={"pack": ""})
+        blueprint.add_url_rule(f"/titles/<title>/packs/<pack>{path}", None, found, methods=[method])
+        return view
+
+    return register
+
+
+def see_pack(page: str, pack: StoredPack, **more: Any) -> Response:
+    return see_other(page, title=pack.title, pack=pack.name, **more)
+
+
+def pack_page(template: str, pack: StoredPack, **context: Any) -> str:
+    """Render one of a pack's pages. Its ``here(endpoint)`` links to another of them."""
+    return render_template(
+        f"packs/{template}.html",
+        pack=pack,
+        title=archive().library.title_with(pack),
+        here=partial(url_for, title=pack.title, pack=pack.name),
+        **context,
+    )
 
 
 @blueprint.get("/api/v1/packs")
@@ -31,13 +65,6 @@ def listing() -> list[ListedPack]:
 def picture(file: str) -> Response:
     data, media_type = archive().library.picture(file)
     return Response(data, mimetype=media_type, headers=CACHE_FOREVER)
-
-
-@blueprint.post("/titles/<title>/packs")
-@refused_on(title_page)
-def begin(title: str) -> ResponseReturnValue:
-    pack = archive().library.begin(title, request.form.get("name", ""), {}, "Began the pack")
-    return see_pack("packs.show", pack)
 
 
 @pack_route(blueprint, "")

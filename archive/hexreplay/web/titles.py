@@ -16,7 +16,7 @@ from hexreplay.web import jobs
 from hexreplay.web.context import archive, form_number
 from hexreplay.web.errors import refused_on, status_of
 from hexreplay.web.openapi import operation
-from hexreplay.web.pack_pages import pack_page, see_pack
+from hexreplay.web.packs import pack_page, see_pack
 from hexreplay.web.responses import see_other
 from hexreplay_engine.model.hexes import Grid
 from hexreplay_engine.titledata.own_titles import COLOURS
@@ -71,6 +71,13 @@ def show(title: str) -> str:
         values_in_use=values_in_use,
         coverage=rulebook_of(data).coverage(data),
     )
+
+
+@blueprint.post("/titles/<title>/packs")
+@refused_on(show)
+def begin_pack(title: str) -> Response:
+    pack = archive().library.begin(title, request.form.get("name", ""), {}, "Began the pack")
+    return see_pack("packs.show", pack)
 
 
 def _outline() -> TitleOutline:

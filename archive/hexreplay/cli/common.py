@@ -14,6 +14,7 @@ import msgspec
 
 from hexreplay.errors import NO_ROOM, ArchiveError, disk_full_error
 from hexreplay.schemas.refusals import refusal
+from hexreplay_engine.problems import UnreadableError
 
 if TYPE_CHECKING:
     from hexreplay.archive import Archive
@@ -84,10 +85,10 @@ def storage_config() -> StorageConfig:
 
 @contextmanager
 def reporting_errors(**fields_on_failure: Any) -> Iterator[None]:
-    """Turn an archive's error, or a full disk, into a sentence and an exit status."""
+    """Turn an archive's error, bad input or a full disk into a sentence and an exit status."""
     try:
         yield
-    except ArchiveError as error:
+    except (ArchiveError, UnreadableError) as error:
         fail(str(error), **fields_on_failure)
     except OSError as error:
         if error.errno not in NO_ROOM:

@@ -9,7 +9,7 @@ from threading import Thread
 
 import click
 
-from hexreplay.cli.common import fail, opened_archive, say
+from hexreplay.cli.common import fail, opened_archive, say, warn
 
 
 def _log_requests(file: str) -> None:
@@ -84,8 +84,7 @@ def serve(
             _log_requests(log or "-")
         if not archive.log.end:
             say("Adding the sample games...", err=True)
-            for problem in (*add_samples(archive).problems, *add_sample_articles(archive)):
-                say(str(problem), err=True)
+            warn([*add_samples(archive).problems, *add_sample_articles(archive)])
         archive.catalogue.catch_up()
         say(f"Your archive is in {archive.folder}", err=True)
         if hosted and not is_local and not url.startswith("https:"):

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hexreplay.cli.common import fail, json_option, opened_archive, print_json, print_table, say
-from hexreplay_engine.problems import UnreadableError, listed, unknown_word
+from hexreplay.cli.common import json_option, opened_archive, print_json, print_table, say, warn
+from hexreplay.errors import RefusedError
+from hexreplay_engine.problems import listed, unknown_word
 
 if TYPE_CHECKING:
     from hexreplay.schemas.inference import InferenceChanges
@@ -61,10 +62,10 @@ def logs(
         joins, _ = main_line.joins_of(archive, game)
         order = [each.file for each in joins]
         for name in (each for each in (*dict(moves), *back) if each not in order):
-            fail(str(unknown_word("a log of this game", name, order)))
+            raise unknown_word("a log of this game", name, order)
         for name, place in moves:
             if not 1 <= place <= len(order):
-                fail(f"There is no place {place}: they run from 1 to {len(order)}.")
+                raise RefusedError(f"There is no place {place}: they run from 1 to {len(order)}.")
             order.insert(place - 1, order.pop(order.index(name)))
         if moves or out or back or new or repeated or auto:
             left = [
@@ -78,11 +79,8 @@ def logs(
         print_json(games.JoinedLogs(games.logs(joins), notes))
         return
     print_joins(joins)
-    for note in (
-        *(f"{a.file}: {b}" for a in joins for b in (a.warning, a.assumption) if b),
-        *notes,
-    ):
-        say(note, err=True)
+    warn(f"{a.file}: {b}" for a in joins for b in (a.warning, a.assumption) if b)
+    warn(notes)
 
 
 def _pairs(texts: Sequence[str], form: str) -> dict[str, str]:
@@ -121,17 +119,14 @@ def settings(
 
     with opened_archive() as archive:
         draft = SettingsDraft(archive, game)
-        try:
-            if piles:
-                draft.set_dead_piles(piles)
-            if hexes:
-                draft.number_hexes(_pairs(hexes, "--hex PIECE=NUMBER"))
-            if bind:
-                draft.bind(*bind)
-            if units:
-                draft.match(_pairs(units, "--unit UNIT=PIECE"))
-        except UnreadableError as error:
-            fail(str(error))
+        if piles:
+            draft.set_dead_piles(piles)
+        if hexes:
+            draft.number_hexes(_pairs(hexes, "--hex PIECE=NUMBER"))
+        if bind:
+            draft.bind(*bind)
+        if units:
+            draft.match(_pairs(units, "--unit UNIT=PIECE"))
         draft.save()
     now = games.settings(draft.view)
     if as_json:

@@ -4,6 +4,7 @@ from msgspec import Struct
 
 from hexreplay.projections import understanding
 from hexreplay.projections.line import InterpretedLine
+from hexreplay.schemas.fields import fill
 
 
 class PieceGroup(Struct):
@@ -24,8 +25,8 @@ class InferredTurn(Struct):
 
 class InferredAttack(Struct):
     step: int
-    attackers: list[str]
-    defenders: list[str]
+    attackers: tuple[str, ...]
+    defenders: tuple[str, ...]
     odds: str | None
     result: str | None
     inferred: bool
@@ -96,23 +97,10 @@ def understood(view: InterpretedLine) -> Understood:
     return Understood(
         confirmed=given.confirmed,
         sides=list(view.sides),
-        groups=[
-            PieceGroup(each.name, each.side or None, each.size, each.why)
-            for each in understanding.groups(view)
-        ],
+        groups=[fill(PieceGroup, each, pieces=each.size) for each in understanding.groups(view)],
         turn_marker=found.turn_marker or None,
-        turns=[InferredTurn(t.number, t.step, t.name or None, t.why) for t in found.turns],
-        attacks=[
-            InferredAttack(
-                a.step,
-                [*a.attackers],
-                [*a.defenders],
-                a.odds or None,
-                a.result or None,
-                not a.by_user,
-            )
-            for a in found.attacks
-        ],
+        turns=[fill(InferredTurn, each, turn=each.number) for each in found.turns],
+        attacks=[fill(InferredAttack, each, inferred=not each.by_user) for each in found.attacks],
         score_sources={each.key: found.counting.get(each.key) for each in found.score_sources},
         unit_values=dict(given.unit_values),
         objectives=dict(given.objectives),

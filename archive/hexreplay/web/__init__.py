@@ -1,8 +1,6 @@
 """The site. Each view parses its request, calls the archive, and renders."""
 
 from datetime import timedelta
-from itertools import groupby
-from operator import attrgetter
 
 from flask import Flask
 
@@ -86,8 +84,6 @@ def create_app(archive: Archive, site: hosting.Site | None = None) -> Flask:
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.add_template_filter(counted)
-    # Jinja's own groupby sorts, and a turn tracker can be turned back.
-    app.add_template_filter(lambda moments: groupby(moments, attrgetter("turn")), "in_runs")
     for module in _BLUEPRINT_MODULES:
         app.register_blueprint(module.blueprint)
     if site.host:

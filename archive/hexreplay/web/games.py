@@ -6,8 +6,7 @@ from flask import Blueprint, Response, request
 
 from hexreplay.errors import NotFoundError
 from hexreplay.projections.talk import search_talk
-from hexreplay.publishing.formats import ExportOptions, check_export
-from hexreplay.publishing.text_formats import export_log
+from hexreplay.publishing.formats import ExportOptions, export_game
 from hexreplay.render.overlays import NAMES, draw_overlay
 from hexreplay.render.replay import frame_pages
 from hexreplay.render.user_drawings import COLOURS
@@ -82,10 +81,9 @@ def log(game: str) -> Response:
     view = game_view(game)
     if not view.grid:
         raise NotFoundError("A VASSAL game has no typed log.")
-    check_export(view, "log", ExportOptions(reveal=switched_on("reveal")))
+    file = export_game(archive(), view, "log", ExportOptions(reveal=switched_on("reveal")))
     headers = {"Content-Disposition": f"attachment; filename={view.game.id}.txt"}
-    text = export_log(view, None, archive().notebook(game))
-    return Response(text, mimetype="text/plain", headers=headers)
+    return Response(file.data, mimetype=file.media_type, headers=headers)
 
 
 @blueprint.get("/talk")

@@ -11,6 +11,7 @@ from hexreplay.errors import ConflictError
 from hexreplay.ingest.unpacking import Upload
 from hexreplay.jobs.queue import Job, JobQueue
 from hexreplay.jobs.tasks import Result, Task
+from hexreplay.schemas.fields import fill
 from hexreplay.schemas.results import JobStatus
 from hexreplay.web.context import archive
 from hexreplay.web.openapi import operation
@@ -68,12 +69,9 @@ def _page_url(job: Job) -> str:
 
 def _status(job: Job) -> JobStatus:
     has_file = job.kind == "export" and job.state == "done"
-    return JobStatus(
-        *(job.id, job.kind, job.state, job.done, job.total, job.doing, job.result),
-        message=job.message or None,
-        url=url_for("jobs.state", job=job.id),
-        page=_page_url(job),
-        file=url_for("jobs.file", job=job.id) if has_file else None,
+    file = url_for("jobs.file", job=job.id) if has_file else None
+    return fill(
+        JobStatus, job, url=url_for("jobs.state", job=job.id), page=_page_url(job), file=file
     )
 
 

@@ -101,8 +101,8 @@ def begin_pack(game: str) -> Response:
 def step(game: str, number: int) -> str:
     """Show the evidence for what is inferred at a step, with forms to change it."""
     view = archive().view(game)
-    inference, before = understanding.inference_of(view), view.board(max(number - 1, 0))
-    view.board(number)  # Refuses a step that the game does not have.
+    inference = understanding.inference_of(view)
+    before = view.board(max(view.checked_step(number) - 1, 0))
     attack = next((each for each in inference.attacks if each.step == number), None)
     target = before.pieces[attack.defenders[0]].place if attack and attack.defenders else None
     label = request.args.get("hex", "").strip()

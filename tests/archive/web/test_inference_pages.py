@@ -58,3 +58,8 @@ def test_every_tab_is_in_sight_on_a_phone(page, game):
     page.set_viewport_size({"width": 375, "height": 700})
     page.goto(f"/games/{game}/logs")
     expect(page.get_by_role("link", name="Settings", exact=True)).to_be_in_viewport(ratio=1)
+
+
+def test_a_step_past_the_end_is_refused_by_its_own_number(client, game):
+    answer = client.get(f"/games/{game}/steps/900")
+    assert (answer.status_code, "There is no step 900:" in answer.text) == (404, True)

@@ -37,10 +37,10 @@ class UnitReport(games.Unit):
 
 
 def units(view: InterpretedLine) -> list[UnitReport]:
-    board, measured = view.board(), measures.has_distances(view)
+    last, measured = games.last_units(view), measures.has_distances(view)
     return [
         UnitReport(
-            **asdict(games.unit(view, each.piece, board)),
+            **asdict(last[each.piece.id]),
             distance=each.stats.distance if measured else None,
             distance_is_least=each.stats.by_ends,
             combats=len(each.stats.combats),

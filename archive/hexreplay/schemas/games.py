@@ -64,6 +64,13 @@ def unit(view: InterpretedLine, piece: Piece, board: Board) -> Unit:
     )
 
 
+@projection
+def last_units(view: InterpretedLine) -> dict[str, Unit]:
+    """Return each unit as the game leaves it. There may be thousands, so they are kept."""
+    board = view.board()
+    return {piece.id: unit(view, piece, board) for piece in board.pieces.values()}
+
+
 class GoalProgress(Struct):
     goal: str
     value: int
@@ -118,12 +125,14 @@ def position(view: InterpretedLine, step: int | None = None) -> Position:
     """Return the position at a step, by default the last."""
     step, standings = view.checked_step(step), view.review.standings
     board = view.board(step)
+    seen = (piece for piece in board.pieces.values() if piece.place != UNSEEN)
+    kept = last_units(view) if step == view.last else {}
     return fill(
         Position,
         board,
         step=step,
         steps=view.last,
-        units=[unit(view, each, board) for each in board.pieces.values() if each.place != UNSEEN],
+        units=[kept.get(piece.id) or unit(view, piece, board) for piece in seen],
         score=score(view, step),
         verdict=standings[step].verdict if standings else None,
     )

@@ -5,6 +5,7 @@ from flask import Blueprint, Response, request
 from hexreplay.editing.settings import SettingsDraft
 from hexreplay.errors import NotFoundError
 from hexreplay.resources import shipped_library
+from hexreplay.vassal.unit_matching import PieceSighting
 from hexreplay.web.context import archive
 from hexreplay.web.errors import refused_on
 from hexreplay.web.pages import game_page
@@ -20,10 +21,16 @@ def _draft(game: str) -> SettingsDraft:
     return SettingsDraft(archive(), game)
 
 
+def _in_words(seen: PieceSighting) -> str:
+    return f"{seen.name}, at {seen.place}" + (f" from step {seen.step}" if seen.step else "")
+
+
 @blueprint.get("")
 def show(game: str) -> str:
     draft, titles = _draft(game), [shipped_library().title(title) for title in RULEBOOKS]
-    return game_page("settings", draft.view, titles=titles, pieces=draft.pieces())
+    pieces = draft.pieces()
+    about = {piece: _in_words(seen) for piece, seen in pieces.items()}
+    return game_page("settings", draft.view, titles=titles, pieces=pieces, about=about)
 
 
 @blueprint.post("")

@@ -1,5 +1,6 @@
 """The order of battle, and the histories of units and hexes."""
 
+from collections import Counter
 from typing import Any
 
 from flask import Blueprint, request, url_for
@@ -39,7 +40,7 @@ def _notes(view: InterpretedLine, unit: str = "", label: str = "") -> list[dict[
 
 def _page(template: str, view: InterpretedLine, **context: object) -> str:
     turns, measured = measures.game_stats(view).turns, measures.has_distances(view)
-    return game_page(template, view, board=view.board(), turns=turns, measured=measured, **context)
+    return game_page(template, view, turns=turns, measured=measured, **context)
 
 
 @blueprint.get("/games/<game>/units")
@@ -57,7 +58,11 @@ def index(game: str) -> str:
     return _page(
         "units",
         view,
+        board=view.board(),
         records=records,
+        statuses={
+            side: Counter(e.status for e in records if e.side == side) for side in view.sides
+        },
         listing=listing,
         sorted_by=order,
         formations=by_formation,
@@ -81,6 +86,7 @@ def show(game: str, unit: str) -> str:
     return _page(
         "unit",
         view,
+        board=view.board(),
         record=record,
         lineage=_anchors(record.side, formations.lineage(view, record)),
         moments=moments,
@@ -97,6 +103,7 @@ def show_formation(game: str, formation: str) -> str:
     return _page(
         "formation",
         view,
+        board=view.board(),
         formation=found,
         above=_anchors(found.side, found.lineage[:-1]),
         moments=formations.story(view, found),

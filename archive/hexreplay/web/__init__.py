@@ -1,8 +1,6 @@
 """The site. Each view parses its request, calls the archive, and renders."""
 
 from datetime import timedelta
-from itertools import groupby
-from operator import attrgetter
 
 from flask import Flask
 
@@ -16,7 +14,6 @@ from hexreplay.web import (
     api,
     articles,
     assets,
-    compare,
     cross_site,
     details,
     drafts,
@@ -36,10 +33,9 @@ from hexreplay.web import (
     pack_editors,
     pack_games,
     packs,
-    players,
     publishing,
-    scenarios,
     settings,
+    statistics,
     titles,
     units,
     uploads,
@@ -53,7 +49,7 @@ SESSION_LIFETIME = timedelta(days=30)
 _BLUEPRINT_MODULES = (
     *(monitoring, cross_site, access, errors, assets, api, openapi),
     *(login, account, sharing, jobs),
-    *(home, manual, players, scenarios, compare),
+    *(home, manual, statistics),
     *(uploads, drafts),
     *(games, units, analysis, notes, lines, details, logs, settings, inference),
     *(publishing, articles, editor),
@@ -88,8 +84,6 @@ def create_app(archive: Archive, site: hosting.Site | None = None) -> Flask:
     app.json.sort_keys = False  # type: ignore[attr-defined]
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.add_template_filter(counted)
-    # Jinja's own groupby sorts, and a turn tracker can be turned back.
-    app.add_template_filter(lambda moments: groupby(moments, attrgetter("turn")), "in_runs")
     for module in _BLUEPRINT_MODULES:
         app.register_blueprint(module.blueprint)
     if site.host:

@@ -1,5 +1,6 @@
 """The editors of a pack: its map, charts, counters and scenarios."""
 
+from functools import partial
 from typing import Any, BinaryIO, cast
 
 from flask import Blueprint, Response, request
@@ -7,7 +8,7 @@ from msgspec import Struct
 from werkzeug.datastructures import FileStorage
 
 from hexreplay.errors import NotFoundError
-from hexreplay.jobs.tasks import PictureUploadTask
+from hexreplay.jobs import tasks
 from hexreplay.packs.editors import maps, saving, sheets
 from hexreplay.packs.editors.charts import chart_sheets
 from hexreplay.packs.editors.counters import counter_sheet
@@ -17,9 +18,10 @@ from hexreplay.render import terrain
 from hexreplay.schemas.refusals import refusal
 from hexreplay.store.packs import StoredPack
 from hexreplay.text import read_text
-from hexreplay.web import errors, jobs
+from hexreplay.web import jobs
 from hexreplay.web.context import archive, body
-from hexreplay.web.pack_pages import causes_of, pack_page, pack_route, refused_on, see_pack
+from hexreplay.web.errors import archive_error, causes_of, refused_on
+from hexreplay.web.packs import pack_page, pack_route, see_pack
 from hexreplay.web.responses import csv_download, json_response
 from hexreplay_engine.problems import Problem, UnreadableError, quoted
 from hexreplay_engine.titledata.maps import Map
@@ -53,7 +55,7 @@ def bad_upload(error: UnreadableError) -> Response:
 def refuse_edit(error: InvalidPackError) -> Response:
     """Refuse an editor's saving without naming the pack's files, which its user has never seen."""
     if request.method != "PUT":
-        return errors.archive_error(error)
+        return archive_error(error)
     return json_response(refusal(*causes_of(error)), 422)
 
 
@@ -71,7 +73,7 @@ def save_map(pack: StoredPack) -> dict[str, int]:
 
 @pack_route(blueprint, "/picture", "POST")
 def upload_picture(pack: StoredPack) -> Response:
-    task = PictureUploadTask(pack.title, pack.name, request.form.get("kind") == "module")
+    task = partial(tasks.store_picture, pack.title, pack.name, request.form.get("kind") == "module")
     result = jobs.run_with_file(task, _upload())
     return json_response(result, 422 if "problems" in result else 200)
 

@@ -20,7 +20,7 @@ from hexreplay_engine.analysis.review import Review
 from hexreplay_engine.model import events as ev
 from hexreplay_engine.model.board import Board
 from hexreplay_engine.model.game import Game, Header, Line, LineId
-from hexreplay_engine.model.pieces import Concealment, Counter, OffMap, Piece, PieceId, Point
+from hexreplay_engine.model.pieces import Concealment, Counter, OffMap, Piece, PieceId, Place, Point
 from hexreplay_engine.referee.vocabulary import Vocabulary
 from hexreplay_engine.titledata.titles import GameSetup
 
@@ -142,9 +142,15 @@ class _Redactor:
         events += (event for cards in decks for event in self._dealt_anew(cards))
         swapped = changed or any(event.source is BOOKKEEPING for event in events)
         if swapped or decks or self._secrets.covered_stacks:
-            orders = (self._seen(truth.stacks[place], self._hidden) for place in places)
-            events += (ev.Stacked(order, source=BOOKKEEPING) for order in orders if len(order) > 1)
+            events += (event for place in places for event in self._restacked(place))
         return tuple(events or (ev.Acted("nothing", source=event.source) for event in step[:1]))
+
+    def _restacked(self, place: Place) -> Iterator[ev.Event]:
+        """Put what can be seen at a place in its true order. A deck stays a deck."""
+        order = self._seen(self._truth.stacks[place], self._hidden)
+        deck = self._truth.decks.get(place, "")
+        if len(order) > 1 or (order and deck):
+            yield ev.Stacked(order, deck=deck, source=BOOKKEEPING)
 
     def _dealt_anew(self, cards: list[Piece]) -> Iterator[ev.Event]:
         """Give a shuffled deck new stand-ins, or a seen card could be followed through it."""

@@ -2,7 +2,7 @@
 
 from xml.etree.ElementTree import Element
 
-from hexreplay.vassal.grids import descendants
+from hexreplay.vassal.grids import descendants, int_attribute
 from hexreplay.vassal.sequence_encoding import join
 
 _COMMANDS = "the deck's global key commands"
@@ -79,3 +79,9 @@ def deck_type(pile: Element) -> str:
 
 def starts_face_down(pile: Element) -> bool:
     return pile.get("faceDown") not in ("Never", "MenuDefaultUp")
+
+
+def cards_shown(pile: Element | None) -> int:
+    """Return how many cards of a deck VASSAL draws, each a little above the last."""
+    usual = int(_FIELDS["maxStack"])
+    return usual if pile is None else max(int_attribute(pile, "maxStack", usual), 1)

@@ -18,7 +18,7 @@ from hexreplay.render.vassal import boards
 from hexreplay.render.vassal.art import Art, enlarge_board
 from hexreplay.render.vassal.pieces import PieceDrawing, centred_box, css_colour, draw_piece
 from hexreplay.render.vassal.rasters import rasters_of
-from hexreplay.vassal import traits
+from hexreplay.vassal import decks, traits
 from hexreplay.vassal.faces import Face
 from hexreplay.vassal.fitted_grids import FittedGrid
 from hexreplay.vassal.grids import CellGrid
@@ -32,7 +32,6 @@ from hexreplay_engine.problems import listed
 
 MARGIN = 120
 """Beyond the furthest piece, on a map whose size is not known."""
-DEEPEST_IN_A_DECK = 10
 _WHITE = (255, 255, 255, 255)
 MOST_HEXES = 20_000
 
@@ -225,7 +224,7 @@ class ModuleSurface(Surface):
             face = self._labels.face(piece, board)
             layer = 2 * game_map.layer(face.layer) if game_map else 0
             if place in board.decks:
-                shift = 2 * max(index - max(len(pieces) - DEEPEST_IN_A_DECK, 0), 0)
+                shift = 2 * max(index - max(len(pieces) - self._cards_shown(place, board), 0), 0)
                 layer = 2 * game_map.layer("") if game_map else 0
                 placings.append(PieceOffset(shift, -shift, index + 1, layer + 1))
             elif not face.stacks:
@@ -242,6 +241,13 @@ class ModuleSurface(Surface):
                 heights[layer] += 1
                 placings.append(PieceOffset(x, y, heights[layer], layer + 1, loose))
         return placings
+
+    def _cards_shown(self, place: Place, board: Board) -> int:
+        """Return how many of a deck's cards show their edges."""
+        assert isinstance(place, Point)
+        game_map = self._maps.get(place.map)
+        piles = game_map.draw_piles(board.maps.get(place.map)) if game_map else {}
+        return decks.cards_shown(piles.get((place.x, place.y)))
 
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
         face = self._labels.face(piece, board)

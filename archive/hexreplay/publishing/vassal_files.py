@@ -20,7 +20,7 @@ _OLDEST = "3.6.0"
 
 def check_steps(view: InterpretedLine, first: int | None, last: int | None) -> None:
     """Refuse a game that VASSAL never held, or steps that the line does not have."""
-    if view.header.vassal is None:
+    if view.vassal_version is None:
         raise RefusedError("This game was not played in VASSAL, so it has no VASSAL pieces.")
     if view.checked_step(first or 0) > view.checked_step(last):
         raise RefusedError(f"A log cannot begin at step {first} and end at step {last}.")
@@ -75,7 +75,7 @@ def _metadata(view: InterpretedLine) -> dict[str, dict[str, str]]:
         return {}  # As in the oldest logs, which VASSAL opens with any module.
     versions = {
         "version": module.get("version", ""),
-        "VassalVersion": _version(view.header.vassal or "", module.get("VassalVersion", "")),
+        "VassalVersion": _version(view.vassal_version or "", module.get("VassalVersion", "")),
     }
     saved = {
         "dateSaved": str(int(datetime.now(UTC).timestamp() * 1000)),

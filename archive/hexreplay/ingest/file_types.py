@@ -6,6 +6,7 @@ from enum import Enum, auto
 from typing import BinaryIO
 
 from hexreplay.ingest import table_headings
+from hexreplay.store.bundle_format import MANIFEST
 from hexreplay.text import decode
 from hexreplay.vassal import build_file as builds
 from hexreplay.vassal import container
@@ -45,6 +46,7 @@ class FileType(Enum):
     VASSAL_LOG = auto()
     MODULE = auto()
     EXTENSION = auto()
+    BUNDLE = auto()
     PLAIN_ZIP = auto()
     MAIL = auto()
     TABLE = auto()
@@ -120,6 +122,8 @@ def _refuse_office_file(name: str, head: bytes) -> None:
 
 def _of_zip(archive: zipfile.ZipFile) -> FileType:
     names = set(archive.namelist())
+    if MANIFEST in names:
+        return FileType.BUNDLE
     if "savedGame" in names:
         return FileType.VASSAL_LOG
     if build_file := container.build_file_name(archive):

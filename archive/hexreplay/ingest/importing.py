@@ -1,6 +1,6 @@
 """Brings logs into an archive, or just reads them.
 
-The readers of text, mail and tables are imported late, since VASSAL logs need none of them.
+The readers of text, mail, tables and bundles are imported late, since VASSAL logs need none.
 """
 
 from collections.abc import Sequence
@@ -9,7 +9,6 @@ from functools import partial
 
 from hexreplay import resources
 from hexreplay.archive import Archive
-from hexreplay.ingest.bundles import importer as bundles
 from hexreplay.ingest.options import NEW_GAME, ImportOptions
 from hexreplay.ingest.outcome import ImportOutcome, store_with_retry
 from hexreplay.ingest.unpacking import UnpackedFiles, Upload, unpack
@@ -44,12 +43,12 @@ def _sorted(
     files.modules += given.modules
     files.extensions += given.extensions
     message = "This is not a VASSAL module: choose the game's .vmod file."
-    misplaced = given.typed + given.vassal + given.mail + given.tables
+    misplaced = given.typed + given.vassal + given.mail + given.tables + given.bundles
     unusable = given.problems + [Problem(file.name, None, message) for file in misplaced]
     opened = importer.open_modules(files, unusable)
     outcome.problems += files.problems + unusable
     outcome.skipped += files.skipped
-    found = files.typed or files.vassal or files.mail or files.tables or (module_will_do and opened)
+    found = files.has_documents or files.vassal or files.bundles or (module_will_do and opened)
     if logs and not (found or outcome.problems):
         advice = "give its logs too, or add it to a stored game"
         what = f"This is a VASSAL module, not a log: {advice}." if files.modules else ""
@@ -57,17 +56,46 @@ def _sorted(
     return files, None if unusable else opened
 
 
-def _without_bundles(logs: Sequence[Upload]) -> tuple[list[Upload], list[Upload]]:
-    """A bundle is a zip, and must not be unpacked as one."""
-    bundled = list(filter(bundles.is_bundle, logs))
-    return [log for log in logs if log not in bundled], bundled
-
-
 def _one_thread(documents: list[tuple[SourceDocument, str]], what: str) -> list[Problem]:
     names = [
         name for document, name in documents if any(each.message for each in document.manuscript)
     ]
     return [Problem(names[0], None, _SEVERAL.format(len(names), what))] if len(names) > 1 else []
+
+
+def _store_document(
+    archive: Archive,
+    document: SourceDocument,
+    name: str,
+    into: str | None,
+    keep_drafts: bool,
+    options: ImportOptions,
+    outcome: ImportOutcome,
+) -> None:
+    from hexreplay.ingest import drafts, typed_logs
+
+    before = len(outcome.problems)
+    store = (
+        drafts.store_or_keep if keep_drafts else partial(typed_logs.store, partial=options.partial)
+    )
+    store_with_retry(partial(store, archive, document, into), outcome)
+    outcome.problems[before:] = typed_logs.as_given(outcome.problems[before:], document, name)
+
+
+def _store_vassal_logs(
+    archive: Archive,
+    logs: Sequence[Upload],
+    modules: list[Module],
+    into: str | None,
+    progress: Progress,
+    outcome: ImportOutcome,
+) -> None:
+    maps = importer.map_finder(modules, archive)
+    parts = importer.read_logs(logs, maps, outcome.problems, progress)
+    if mismatch := importer.check_modules(parts, modules):
+        outcome.problems += mismatch
+    elif parts:
+        store_with_retry(partial(importer.store_logs, archive, parts, modules, into), outcome)
 
 
 def import_logs(
@@ -87,17 +115,17 @@ def import_logs(
     into = None if into == NEW_GAME else into
     if into:
         archive.require(grants.game(into), "edit")
-    logs, bundled = _without_bundles(logs)
-    for upload in bundled:
-        if into:
-            outcome.problems.append(Problem(upload.name, None, _WHOLE))
-        else:
-            store_with_retry(partial(bundles.import_bundle, archive, upload), outcome)
     with ExitStack() as stack:
         files, opened = _sorted(logs, modules, stack, outcome, bool(into))
+        if into:
+            outcome.problems += [Problem(upload.name, None, _WHOLE) for upload in files.bundles]
+        elif files.bundles:
+            from hexreplay.ingest.bundles.importer import import_bundle
+
+            for upload in files.bundles:
+                store_with_retry(partial(import_bundle, archive, upload), outcome)
         documents = []
-        if files.typed or files.mail or files.tables:
-            from hexreplay.ingest import drafts, typed_logs
+        if files.has_documents:
             from hexreplay.ingest.documents import documents_in
 
             documents = documents_in(files, archive.library, stack, options, outcome, bool(into))
@@ -113,26 +141,9 @@ def import_logs(
             if into and outcome.problems:
                 break
             progress(done, len(documents), f"Reading {document.label}")
-            before = len(outcome.problems)
-            if keep_drafts:
-                store_with_retry(partial(drafts.store_or_keep, archive, document, wanted), outcome)
-            else:
-                store_with_retry(
-                    partial(typed_logs.store, archive, document, wanted, partial=options.partial),
-                    outcome,
-                )
-            outcome.problems[before:] = typed_logs.as_given(
-                outcome.problems[before:], document, name
-            )
+            _store_document(archive, document, name, wanted, keep_drafts, options, outcome)
         if files.vassal:
-            maps = importer.map_finder(opened, archive)
-            parts = importer.read_logs(files.vassal, maps, outcome.problems, progress)
-            if mismatch := importer.check_modules(parts, opened):
-                outcome.problems += mismatch
-            elif parts:
-                store_with_retry(
-                    partial(importer.store_logs, archive, parts, opened, into), outcome
-                )
+            _store_vassal_logs(archive, files.vassal, opened, into, progress, outcome)
         elif into and opened and not (documents or outcome.problems):
             given = (opened[0], files.modules[0].name)
             store_with_retry(partial(importer.attach_module, archive, into, *given), outcome)
@@ -157,9 +168,8 @@ def check_logs(
     from hexreplay_engine.notation.reader import ReadResult
 
     outcome, library = ImportOutcome(), library or resources.shipped_library()
-    logs, bundled = _without_bundles(logs)
-    outcome.problems += [Problem(upload.name, None, _WHOLE) for upload in bundled]
     files, opened = _sorted(logs, modules, stack, outcome)
+    outcome.problems += [Problem(upload.name, None, _WHOLE) for upload in files.bundles]
     unopened = len(outcome.problems)
     documents = documents_in(files, library, stack, options, outcome)
     problems, reading = outcome.problems, None

@@ -97,9 +97,14 @@ class UnpackedFiles:
     extensions: list[Upload] = field(default_factory=list)
     mail: list[Upload] = field(default_factory=list)
     tables: list[Upload] = field(default_factory=list)
+    bundles: list[Upload] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     """The names of files that came along with VASSAL logs or mail, and are plainly not logs."""
     problems: list[Problem] = field(default_factory=list)
+
+    @property
+    def has_documents(self) -> bool:
+        return bool(self.typed or self.mail or self.tables)
 
 
 def uploads_from_path(name: str, stack: ExitStack) -> list[Upload]:
@@ -137,6 +142,7 @@ def unpack(uploads: Sequence[Upload], stack: ExitStack) -> UnpackedFiles:
         FileType.EXTENSION: gathered.extensions,
         FileType.MAIL: gathered.mail,
         FileType.TABLE: gathered.tables,
+        FileType.BUNDLE: gathered.bundles,
     }
     with_logs = {
         upload.within

@@ -81,6 +81,12 @@ def test_a_reply_continues_a_mail_game_that_came_in_a_bundle(archive, away):
     assert bring(away, reply).games == [(game, 4, 1)]
 
 
+def test_bundles_may_come_in_a_zip(opening, away):
+    packed = w.zipped({"games/first.zip": bundle(opening.archive, opening.id)})
+    outcome = bring(away, packed)
+    assert (outcome.games, outcome.problems) == ([(opening.id, 16, 16)], [])
+
+
 def test_links_survive_and_the_site_serves_the_bundle(opening, away):
     made = opening.vary(1, "2311-2211")
     with opening.client.get(f"/games/{opening.id}/bundle.zip") as answer:

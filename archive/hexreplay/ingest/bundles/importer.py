@@ -17,26 +17,13 @@ from hexreplay.packs import transfer
 from hexreplay.projections.line import InterpretedLine
 from hexreplay.spool import Spool, read_chunks
 from hexreplay.store import bundle_format, games, sources
-from hexreplay.store.bundle_format import MANIFEST, MODULE, PACK, damaged_error
+from hexreplay.store.bundle_format import MODULE, PACK, damaged_error
 from hexreplay.vassal import container
 from hexreplay.vassal.module import Module
 from hexreplay_engine import limits
 from hexreplay_engine.model.game import GameId
 from hexreplay_engine.problems import Problem, UnreadableError, quoted
 from hexreplay_engine.titledata.titles import OWN_PREFIX
-
-
-def is_bundle(upload: Upload) -> bool:
-    upload.content.seek(0)
-    try:
-        if not upload.content.read(4).startswith(container.ZIP_MARKS):
-            return False
-        with container.open_zip(upload.content) as packed:
-            return MANIFEST in packed.namelist()
-    except UnreadableError:
-        return False
-    finally:
-        upload.content.seek(0)
 
 
 def import_bundle(archive: Archive, upload: Upload, outcome: ImportOutcome) -> None:

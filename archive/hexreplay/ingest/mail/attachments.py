@@ -48,5 +48,6 @@ def open_attachments(
         else:
             found.skipped.append(problem.file)
     found.skipped += files.skipped
-    found.skipped += [each.name for each in (*files.modules, *files.extensions, *files.mail)]
+    others = (*files.modules, *files.extensions, *files.mail, *files.bundles)
+    found.skipped += [each.name for each in others]
     return typed, files.vassal

@@ -45,7 +45,7 @@ def main(
             # Windows would write a file in its code page, and not every terminal can show →.
             is_set = stream.isatty() or "PYTHONIOENCODING" in os.environ
             stream.reconfigure(encoding=None if is_set else "utf-8", errors="replace")
-    tune_gc(importing=context.invoked_subcommand in ("import", "check"))
+    tune_gc()
     context.obj = (data or user_data_path("hexreplay", appauthor=False), database, read_models)
 
 

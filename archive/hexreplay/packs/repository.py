@@ -7,7 +7,6 @@ from msgspec import structs
 
 from hexreplay import resources
 from hexreplay.errors import ConflictError, NotFoundError, RefusedError
-from hexreplay.packs.validation.pack import InvalidPackError, validate_pack
 from hexreplay.store import packs
 from hexreplay.store.encoding import StreamHead
 from hexreplay.store.event_log import EventLog
@@ -182,6 +181,9 @@ class TitleRepository(Library):
         self._log.append(encode_records(self.current()[0], [record]))
 
     def _write(self, head: StreamHead, edit: PackEdited, before: Files) -> StoredPack:
+        # Every command opens the titles, and few edit them.
+        from hexreplay.packs.validation.pack import InvalidPackError, validate_pack
+
         files = {name: without_addresses(text) for name, text in edit.files.items()}
         edit = structs.replace(edit, summary=without_addresses(edit.summary), files=files)
         after = {name: text for name, text in {**before, **files}.items() if text}

@@ -12,7 +12,6 @@ import msgspec
 
 from hexreplay.projections import redaction
 from hexreplay.projections.caching import locked_cached_property
-from hexreplay.vassal.binding import review_bound
 from hexreplay.vassal.dice import normalize_rolls
 from hexreplay.vassal.distances import PixelRuler
 from hexreplay.vassal.evidence import evidence_of, has_moved_flag
@@ -296,6 +295,8 @@ class VassalInterpreter(SourceInterpreter):
 
     def _refereed(self, setup: GameSetup) -> Review:
         def compute() -> Review:
+            from hexreplay.vassal.binding import review_bound  # Slow to import.
+
             left_out = () if self.settings.corrections.score_complete else self.omissions
             combats = self.inference.combats(self.stated)
             return review_bound(setup, self._translation, combats, left_out)

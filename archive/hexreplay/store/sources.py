@@ -13,7 +13,6 @@ from hexreplay.store.games import short_id
 from hexreplay.store.records import LogKept, SourceKept, ThreadBound
 from hexreplay_engine.model.game import GameId
 from hexreplay_engine.notation.log_text import LogSection
-from hexreplay_engine.notation.merger import comparable_events
 
 if TYPE_CHECKING:
     from hexreplay_engine.notation.reader import ReadResult  # Slow to import.
@@ -53,6 +52,8 @@ def thread_events(log: EventLog, first: LogSection, game: GameId) -> list[Stored
 
 def fingerprint(reading: "ReadResult") -> str:
     """Return a hash of a game's header and orders, however its log writes them."""
+    from hexreplay_engine.notation.merger import comparable_events  # Slow to import.
+
     header = reading.header
     about = (header.title, header.scenario, header.map, header.pack, *sorted(header.options))
     who = (header.name, header.players, header.date)

@@ -98,11 +98,14 @@ def reporting_errors(**fields_on_failure: Any) -> Iterator[None]:
 
 @contextmanager
 def opened_archive(**fields_on_failure: Any) -> Iterator[Archive]:
-    """Open the archive, making it if there is none, and report its errors."""
+    """Open the archive, making it if there is none, and report its errors.
+
+    It stays open until the command ends, since a line reads from it only when it is asked.
+    """
     from hexreplay.archive import Archive
 
-    with reporting_errors(**fields_on_failure), closing(Archive(*storage_config())) as archive:
-        yield archive
+    with reporting_errors(**fields_on_failure):
+        yield click.get_current_context().with_resource(closing(Archive(*storage_config())))
 
 
 @contextmanager

@@ -132,6 +132,16 @@ def test_two_named_hexes_number_the_rest_and_change_no_event(cli, archive, file,
     assert archive.view(game).steps == events
 
 
+def test_settings_are_printed_in_words(cli, file):
+    game = cli.store(file(w.log_file(SET_UP, [])))
+    for _ in ("inferred now", "read from its stored inference"):
+        assert cli.run("settings", game).stdout.splitlines() == [
+            "Dead piles: none",
+            "Hexes named: none",
+            "Played as: VASSAL: Test Module",
+        ]
+
+
 def test_a_dead_pile_counts_as_eliminated_unless_the_user_says_otherwise(cli, file):
     game = cli.store(file(w.log_file(SET_UP, [drag("a", "Dead;5;5")])))
 

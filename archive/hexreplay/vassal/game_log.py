@@ -113,7 +113,7 @@ class GameLog:
     def gap_to(self, other: "GameLog") -> int:
         """Count the pieces that differ between this log's end and the other's start."""
         end, start = self.positions.end, other.positions.start
-        return max(len(end), len(start)) - len(end & start)
+        return len(end - start) + max(len(start) - len(end), 0)
 
     @cached_property
     def marks(self) -> tuple[str, ...]:

@@ -58,10 +58,12 @@ def _drawing(place: Path, game: str) -> Figure:
 
         def ours() -> float:
             shutil.rmtree(place / "cache", ignore_errors=True)
+            for projections in place.glob("read-models-lines.sqlite*"):
+                projections.unlink()
             return seconds(lambda: Hexreplay(place).run("export", game, *options))
 
         bare = [sys.executable, "-c", BARE_BOARD, str(MODULE), picture]
-        taken = medians(3, ours, lambda: seconds(lambda: subprocess.run(bare, check=True)))
+        taken = medians(5, ours, lambda: seconds(lambda: subprocess.run(bare, check=True)))
     work = "Its first PNG, 3,000 pixels wide, against Pillow's of the bare board"
     return Figure(work, *taken, "s", at_most=3)
 

@@ -60,8 +60,7 @@ _FORMATS_OF = {
 def export(game: str, form: str, reveal: bool, output: Path | None, **options: Any) -> None:
     """Write out a game, up to a step; or an article, given its slug in place of GAME."""
     from hexreplay.publishing import formats, vassal_files
-    from hexreplay.publishing.articles import editing
-    from hexreplay.publishing.articles.exporting import export_article
+    from hexreplay.store.articles import is_slug
 
     source_of = click.get_current_context().get_parameter_source
     given = {k: value for k, value in options.items() if source_of(k) != ParameterSource.DEFAULT}
@@ -74,7 +73,10 @@ def export(game: str, form: str, reveal: bool, output: Path | None, **options: A
         raise click.UsageError(f"--format {form} is not text. Name a file with -o.")
     branch, corners = given.pop("branch", None), given.pop("crop", ())
     with opened_archive() as archive:
-        if form not in GAME_FORMATS or editing.is_slug(archive, game):
+        if form not in GAME_FORMATS or is_slug(archive.log, game):
+            from hexreplay.publishing.articles import editing
+            from hexreplay.publishing.articles.exporting import export_article
+
             article = editing.find(archive, game)
             if form not in ARTICLE_FORMATS or "step" in given or branch:
                 forms = ", ".join(ARTICLE_FORMATS)

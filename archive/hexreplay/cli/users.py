@@ -132,7 +132,7 @@ def share(
 ) -> None:
     """Show or change who can see and edit a game, an article or a pack."""
     from hexreplay.auth import sharing
-    from hexreplay.publishing.articles import editing
+    from hexreplay.store.articles import is_slug
 
     seated = {name: side for name, _, side in (each.partition("=") for each in seats if each)}
     change = sharing.SharingChange(
@@ -145,7 +145,7 @@ def share(
         if "/" in thing:
             named = sharing.pack(*thing.split("/", 1))
         else:
-            named = (sharing.article if editing.is_slug(archive, thing) else sharing.game)(thing)
+            named = (sharing.article if is_slug(archive.log, thing) else sharing.game)(thing)
         shared = sharing.Sharing(archive, named)
         shared.change(change, "")
         state = shared.as_json()

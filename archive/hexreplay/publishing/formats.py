@@ -8,7 +8,7 @@ from hexreplay.archive import Archive
 from hexreplay.errors import RefusedError
 from hexreplay.progress import Progress, no_progress
 from hexreplay.projections.line import InterpretedLine
-from hexreplay.publishing import bundles, offline, pictures, text_formats, vassal_files
+from hexreplay.publishing import bundles, pictures, vassal_files
 from hexreplay.publishing.pictures import Interval, PictureMaker
 from hexreplay.render.cropping import crop_to_action
 from hexreplay.render.figures import Figure
@@ -119,16 +119,19 @@ def export_game(
         case "bundle":  # It has the limit of the module in it.
             bundles.write(archive, view.game.id, file := io.BytesIO())
             return ExportedFile(file.getvalue(), "zip")
-        case "log":
-            data = text_formats.export_log(view, step, notebook).encode()
-        case "csv":
-            data = text_formats.export_csv(view, step)
+        case "log" | "csv":
+            from hexreplay.publishing.text_formats import export_csv, export_log  # Slow to import.
+
+            is_log = form == "log"
+            data = export_log(view, step, notebook).encode() if is_log else export_csv(view, step)
         case "vsav" | "vlog":
             last = view.last if step is None else step
             first = last if form == "vsav" else wanted.first or 0
             data = vassal_files.export_log(view, first, last, notebook if wanted.comments else None)
         case "html":
-            data = offline.replay_page(view, notebook, step).encode()
+            from hexreplay.publishing.offline import replay_page  # Slow to import.
+
+            data = replay_page(view, notebook, step).encode()
         case _:
             maker = PictureMaker(view, wanted.width, wanted.plain, progress)
             data = _picture(maker, notebook, form, wanted)

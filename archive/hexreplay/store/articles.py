@@ -28,6 +28,10 @@ def load_latest(log: EventLog, slug: str) -> Article | None:
     return Article(slug, stored.originator_version, decode(stored)[1]) if stored else None
 
 
+def is_slug(log: EventLog, name: str) -> bool:
+    return load_latest(log, name) is not None
+
+
 def load_revisions(log: EventLog, slug: str) -> list[Article]:
     _, records = streams.read(log, article_stream(slug))
     return [Article(slug, number, record) for number, record in enumerate(records, 1)]

@@ -92,10 +92,6 @@ def find(archive: Archive, slug: str, revision: int | None = None) -> Article:
     return articles.load_revisions(archive.log, slug)[revision - 1]
 
 
-def is_slug(archive: Archive, name: str) -> bool:
-    return articles.load_latest(archive.log, name) is not None
-
-
 def history(archive: Archive, slug: str) -> list[Article]:
     return articles.load_revisions(archive.log, find(archive, slug).slug)
 

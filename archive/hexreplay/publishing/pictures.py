@@ -14,10 +14,10 @@ from hexreplay.publishing import captions
 from hexreplay.publishing.caching import cached_by_line
 from hexreplay.publishing.captions import StepCaption, step_captions, turn_and_phase
 from hexreplay.render import cropping, rasters, scenes
-from hexreplay.render.diagram import diagram_scene, resolve_figure
+from hexreplay.render.diagram import diagram_scene, empty_scene, resolve_figure
 from hexreplay.render.figures import Figure
 from hexreplay.render.overlays import available_overlays
-from hexreplay.render.scenes import STRIP_HEIGHT, WIDTH, Caption, GifFrame, Scene
+from hexreplay.render.scenes import STRIP_HEIGHT, WIDTH, Caption, GifFrame, Scene, ScenePainter
 from hexreplay.render.surface_factory import surface_for
 from hexreplay.store.notebooks import Notebook
 from hexreplay.store.records import Shape
@@ -118,8 +118,12 @@ class PictureMaker:
 
     def png(self, figure: Figure) -> bytes:
         figure, size = self._sized(figure, PNG_SIDE)
-        scene, caption = self.still(figure, size[0])
-        return scene.encode(size, caption)
+        if self.surface.is_vector:
+            scene, caption = self.still(figure, size[0])
+            return scene.encode(size, caption)
+        painter = ScenePainter(size)  # The board is drawn while the counters are being found.
+        painter.begin_map(empty_scene(self.view, self.surface, figure, size[0]))
+        return rasters.encode_image(painter.paint(*self.still(figure, size[0])))
 
     def gif(
         self, figure: Figure, first: int, notebook: Notebook | None, comments: bool = True

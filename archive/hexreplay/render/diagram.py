@@ -45,15 +45,24 @@ def resolve_figure(view: InterpretedLine, surface: Surface, figure: Figure) -> t
     return replace(figure, map=name, crop=crop), crop
 
 
+def empty_scene(
+    view: InterpretedLine, surface: Surface, figure: Figure, width: int | None = None
+) -> Scene:
+    """Return a figure's part of the map, with nothing on it. ``width`` is in pixels."""
+    figure, crop = resolve_figure(view, surface, figure)
+    view = view.seen_by(figure.seen_by)
+    step = view.checked_number(figure.at)
+    surface = surface.scaled(width / crop[2]) if width else surface.for_crop(crop)
+    description = f"The position at step {step} of {view.summary.name}"
+    return Scene(surface, figure.map, view.board(step), crop, (), description)
+
+
 def diagram_scene(
     view: InterpretedLine, surface: Surface, figure: Figure, width: int | None = None
 ) -> Scene:
     """Compose a figure, whose step the line must pass through. ``width`` is in pixels."""
-    figure, crop = resolve_figure(view, surface, figure)
-    view, name = view.seen_by(figure.seen_by), figure.map
-    step = view.checked_number(figure.at)
-    board = view.board(step)
-    surface = surface.scaled(width / crop[2]) if width else surface.for_crop(crop)
+    scene, view = empty_scene(view, surface, figure, width), view.seen_by(figure.seen_by)
+    (surface, name, board, crop, *_), step = scene, view.checked_number(figure.at)
     flat, standing = _counters(view, surface, step, board, name, crop)
     under, over = _step_parts(view, surface, step, board, name) if figure.marks else ((), ())
     since = view.number(figure.since) if figure.since else None
@@ -67,8 +76,7 @@ def diagram_scene(
         *over,
         Part(draw_shapes(figure.shapes, view, surface, name)),
     ]
-    description = f"The position at step {step} of {view.summary.name}"
-    return Scene(surface, name, board, crop, parts, description)
+    return scene._replace(parts=parts)
 
 
 def _step_parts(

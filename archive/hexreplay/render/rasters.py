@@ -4,7 +4,8 @@ import base64
 import io
 import re
 from collections.abc import Sequence
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ MODULE_FONT_FAMILY = "Arimo"
 """It has the widths of Arial, which VASSAL uses on Windows and most modules are made for."""
 MOST_PIXELS = 40_000_000
 NARROWEST = 100
+_BATCH = 25
 Drawing = tuple[str, tuple[int, int]]
 """An SVG, and the size in pixels to render it at."""
 
@@ -93,7 +95,7 @@ def _render(drawings: Sequence[Drawing], background: str | None) -> list[bytes]:
         sized = f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}"'
         text = strip_invalid_xml(f"{sized}{opening}>{rest}")
         requests.append((text, font_options(text, FONT_FAMILY) | {"background": background}))
-    made = worker_pool.run(worker_process.svgs_to_png, requests) if requests else []
+    made = worker_pool.run(worker_process.svgs_to_png, requests)
     for fault in (each for each in made if isinstance(each, str)):
         raise RefusedError(f"This picture cannot be drawn: {fault}.")
     return [each for each in made if isinstance(each, bytes)]
@@ -104,7 +106,10 @@ def svg_to_png(svg: str, size: tuple[int, int], background: str | None = None) -
 
 
 def svgs_to_images(drawings: Sequence[Drawing], background: str | None = None) -> list[Image.Image]:
-    return [Image.open(io.BytesIO(each)) for each in _render(drawings, background)]
+    batches = [drawings[at : at + _BATCH] for at in range(0, len(drawings), _BATCH)]
+    with ThreadPoolExecutor(worker_pool.MAX_WORKERS) as pool:
+        made = pool.map(partial(_render, background=background), batches)
+        return [Image.open(io.BytesIO(each)) for batch in made for each in batch]
 
 
 def encode_image(image: Image.Image, form: str = "PNG") -> bytes:

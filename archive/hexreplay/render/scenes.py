@@ -4,7 +4,7 @@ import hashlib
 import io
 import math
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -111,23 +111,24 @@ class ScenePainter:
 
     def __init__(self, size: tuple[int, int]) -> None:
         self._size = size
-        self._maps: dict[object, Image.Image] = {}
+        self._maps: dict[object, Future[Image.Image]] = {}
         self._counters: dict[tuple[Markup, _PixelBox], Image.Image] = {}
 
     def paint(self, scene: Scene, caption: Caption | None = None) -> Image.Image:
         scale = self._size[0] / scene.crop[2]
         shown = [found for part in scene.parts if (found := self._placed(part, scene.crop, scale))]
-        new = list({key: None for key, _, _ in shown if key not in self._counters})
+        unseen = dict.fromkeys(key for key, _, _ in shown if key not in self._counters)
+        ready = {key: image for key in unseen if (image := _as_it_is(scene.surface, *key, scale))}
+        new = [key for key in unseen if key not in ready]
         drawings = [_framed(svg, box, scale) for svg, box in new]
         if caption:
             strip = self._size[0] / WIDTH
             box = (0, 0, self._size[0], math.ceil(STRIP_HEIGHT * strip))
             drawings.append(_framed(caption.svg(), box, strip))
-        with ThreadPoolExecutor(1) as pool:
-            backdrop = pool.submit(self._backdrop, scene)
-            images = rasters.svgs_to_images(drawings)
-            picture = backdrop.result().crop((0, 0, *self._size))
-        fresh = dict(zip(new, images, strict=False))
+        backdrop = self.begin_map(scene)
+        images = rasters.svgs_to_images(drawings)
+        picture = backdrop.result().crop((0, 0, *self._size))
+        fresh = ready | dict(zip(new, images, strict=False))
         for key, corner, is_counter in shown:
             image = fresh.get(key) or self._counters[key]
             picture.paste(image, corner, image)
@@ -137,11 +138,15 @@ class ScenePainter:
             picture.paste(images[-1], (0, picture.height - images[-1].height), images[-1])
         return picture
 
-    def _backdrop(self, scene: Scene) -> Image.Image:
+    def begin_map(self, scene: Scene) -> Future[Image.Image]:
+        """Have a scene's map drawn in the background, unless that has been begun already."""
         if (laid := scene.board.maps.get(scene.map)) not in self._maps:
-            width, crop = self._size[0], scene.crop
+            width, crop, pool = self._size[0], scene.crop, ThreadPoolExecutor(1)
             size = width, max(math.ceil(width * crop[3] / crop[2]), 1)
-            self._maps[laid] = scene.surface.backdrop(scene.map, scene.board, crop, size)
+            self._maps[laid] = pool.submit(
+                scene.surface.backdrop, scene.map, scene.board, crop, size
+            )
+            pool.shutdown(wait=False)
         return self._maps[laid]
 
     def _placed(
@@ -157,6 +162,17 @@ class ScenePainter:
         if not part.svg or right <= left or bottom <= top:
             return None
         return (part.svg, (left, top, right, bottom)), (x + left, y + top), bool(part.at)
+
+
+def _as_it_is(surface: Surface, svg: Markup, box: _PixelBox, scale: float) -> Image.Image | None:
+    """Return a box of a part that is one picture of the right size, and so needs no rendering."""
+    if not (found := surface.ready_pixels(svg)):
+        return None
+    image, (left, top, right, bottom) = found
+    if image.size != rasters.scaled_size(right - left, bottom - top, scale):
+        return None
+    x, y = round(left * scale), round(top * scale)
+    return image.convert("RGBA").crop((box[0] - x, box[1] - y, box[2] - x, box[3] - y))
 
 
 def _framed(svg: Markup, box: _PixelBox, scale: float) -> tuple[str, tuple[int, int]]:

@@ -130,6 +130,10 @@ class Surface(ABC):
         drawing = tag("svg", sheet, viewBox=box, font_family=FONT, preserveAspectRatio="none")
         return rasters.svgs_to_images([(drawing, size)], PAPER)[0].convert("RGB")
 
+    def ready_pixels(self, svg: Markup) -> tuple[Image.Image, Box] | None:
+        """Return the pixels and the box of a drawing that is only one picture, already decoded."""
+        return None
+
     def scaled(self, scale: float) -> "Surface":
         """Return the surface for a drawing with this many pixels to one of the map's units."""
         return self

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache, partial
 
 from markupsafe import Markup
+from PIL import Image
 
 from hexreplay.errors import NotFoundError
 from hexreplay.render import rasters
@@ -93,6 +94,8 @@ class Art:
 
     def __init__(self, pictures: ModuleRasters) -> None:
         self.pictures = pictures
+        self.ready: dict[Markup, tuple[Image.Image, Box]] = {}
+        """The pixels and the box of each drawing whose picture has been resized for it."""
 
     def size(self, name: str) -> tuple[int, int] | None:
         """Return a picture's width and height, or None if the module does not have it."""
@@ -165,6 +168,7 @@ class EmbeddedArt(Art):
         super().__init__(pictures)
         self._scale = scale
         self._addresses: dict[str, str] = {}
+        self._shrunk: dict[str, Image.Image] = {}
         self._scaled = cache(partial(EmbeddedArt, pictures))
 
     def scaled(self, scale: float) -> "Art":
@@ -181,14 +185,18 @@ class EmbeddedArt(Art):
         files = self.pictures.files(each for name, each in wanted.items() if name not in shrunk)
         for name, picture in wanted.items():
             if name in shrunk:
-                self._addresses[name] = rasters.data_url(rasters.encode_image(images[picture.name]))
+                image = self._shrunk[name] = images[picture.name]
+                self._addresses[name] = rasters.data_url(rasters.encode_image(image))
             else:
                 self._addresses[name] = rasters.data_url(files[picture.name], _media_type(picture))
 
     def image(self, name: str, box: Box) -> Markup:
         if name not in self._addresses:
             self.prepare([name])
-        return _image(self._addresses[name], box)
+        svg = _image(self._addresses[name], box)
+        if name in self._shrunk:
+            self.ready[svg] = self._shrunk[name], box
+        return svg
 
     def _is_shrunk(self, picture: Picture) -> bool:
         """Whether to resize a picture here, since resvg shrinks coarsely."""

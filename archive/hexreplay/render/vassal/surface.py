@@ -187,6 +187,9 @@ class ModuleSurface(Surface):
                 image.paste(part, (left, top), part if part.mode == "RGBA" else None)
         return image
 
+    def ready_pixels(self, svg: Markup) -> tuple[Image.Image, Box] | None:
+        return self._art.ready.get(svg) if self._art else None
+
     def prepare(self, pieces: Iterable[Piece], board: Board) -> None:
         if self._art:
             faces = (self._labels.face(piece, board) for piece in pieces)

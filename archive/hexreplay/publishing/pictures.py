@@ -158,13 +158,14 @@ class PictureMaker:
         if self.plain:
             bare = replace(figure, marks=False, shapes=())
             return diagram_scene(view, surface, bare, width), None
+        scene = diagram_scene(view, surface, figure, width)  # First, as it finds damaged pictures.
         step, seen = view.checked_number(figure.at), view.seen_by(figure.seen_by)
         if (when := turn_and_phase(seen, step)).startswith(words):  # The step only begins a turn.
             words, when = when, ""
         place = (when, f"step {step}") if step else ()
         caveats = captions.caveats(seen, surface)
         source = captions.join_with_dots(*place, *caveats, seen.summary.name)
-        return diagram_scene(view, surface, figure, width), Caption(words, source, progress)
+        return scene, Caption(words, source, progress)
 
     def _sized(self, figure: Figure, longest: int) -> tuple[Figure, tuple[int, int]]:
         figure, crop = resolve_figure(self.view, self.surface, figure)

@@ -57,9 +57,11 @@ class Pictures:
         return iter(sorted(found, key=attrgetter("name")))
 
     def find(self, name: str) -> Picture | None:
-        name = name.removeprefix(f"/{IMAGES}")
-        forms = (name, f"{name}.gif", unicodedata.normalize("NFD", name))
-        return next(filter(None, map(self._named, forms)), None)
+        return next(filter(None, map(self._named, _spellings(name))), None)
+
+    def has_file(self, name: str) -> bool:
+        """Whether there is a file of a name, which is far quicker to tell than if it is sound."""
+        return not self._entries.keys().isdisjoint(_spellings(name))
 
     def size(self, picture: Picture) -> int:
         """Return the size of a picture's file, in bytes."""
@@ -89,6 +91,11 @@ class Pictures:
                 return _measure_svg(name, head.decode(errors="replace"))
             file.seek(0)
             return _measure_bitmap(name, io.BytesIO(head) if len(head) < _SMALL else file)
+
+
+def _spellings(name: str) -> tuple[str, ...]:
+    name = name.removeprefix(f"/{IMAGES}")
+    return name, f"{name}.gif", unicodedata.normalize("NFD", name)
 
 
 def _measure_bitmap(name: str, file: IO[bytes]) -> Picture | None:

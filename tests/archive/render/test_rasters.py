@@ -90,8 +90,13 @@ def test_a_drawing_takes_nothing_from_outside_the_module(cli, game_with, file, i
 
 @pytest.mark.parametrize(
     "entries",
-    [{}, {"unit.svg": counter("<g>")}, {"unit.svg": counter('<use href="lost.svg#body"/>')}],
-    ids=["missing", "damaged", "incomplete"],
+    [
+        {},
+        {"unit.svg": counter("<g>")},
+        {"unit.svg": counter('<use href="lost.svg#body"/>')},
+        {"unit.svg": "Not a drawing"},
+    ],
+    ids=["missing", "damaged", "incomplete", "no picture"],
 )
 def test_a_picture_that_cannot_be_drawn_is_a_plain_counter_and_the_replay_says_so_once(
     cli, client, game_with, entries

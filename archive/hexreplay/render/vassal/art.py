@@ -102,6 +102,7 @@ class Art:
         picture = self.pictures.module.picture(name)
         if picture and picture.width and picture.height:
             return picture.width, picture.height
+        self.pictures.note_faults([name] if self.pictures.module.pictures.has_file(name) else [])
         return None
 
     def prepare(self, names: Iterable[str]) -> None:

@@ -116,8 +116,8 @@ class ModuleRasters:
         """The pictures that have turned out to be damaged or incomplete."""
         return msgspec.json.decode(self._cache.get([_FAULTS]).get(_FAULTS, b"[]"), type=list[str])
 
-    def _note(self, names: Iterable[str]) -> None:
-        if new := set(names):
+    def note_faults(self, names: Iterable[str]) -> None:
+        if (new := set(names)) and not new.issubset(self.faults):
             with self._locks.setdefault(_FAULTS, Lock()):
                 self._cache.put({_FAULTS: msgspec.json.encode(sorted({*self.faults, *new}))})
 
@@ -147,7 +147,7 @@ class ModuleRasters:
                 faulty.append(picture.name)
                 data = rasters.encode_image(_plain(picture, data))
             files[picture.name] = data
-        self._note(faulty)
+        self.note_faults(faulty)
         return files
 
     def images(
@@ -162,7 +162,7 @@ class ModuleRasters:
                 image = _region(picture, data, (0, 0, picture.width, picture.height), size)
             else:
                 image = _decoded(data)
-            self._note([] if image else [name])
+            self.note_faults([] if image else [name])
             image = image or _plain(picture, None)
             images[name] = image.resize(size, Image.Resampling.LANCZOS)
         return images
@@ -170,7 +170,7 @@ class ModuleRasters:
     def region(self, picture: Picture, box: Box, size: tuple[int, int]) -> Image.Image | None:
         """Return part of a picture of any size, resized. None if the picture cannot be drawn."""
         image = _region(picture, self.files([picture])[picture.name], box, size)
-        self._note([] if image else [picture.name])
+        self.note_faults([] if image else [picture.name])
         return image
 
     @cached_property

@@ -8,7 +8,7 @@ from functools import cache
 from markupsafe import Markup
 from PIL import Image
 
-from hexreplay.projections.line import InterpretedLine, projection, stored_projection
+from hexreplay.projections.line import InterpretedLine, stored_projection
 from hexreplay.projections.redaction import BOOKKEEPING
 from hexreplay.render import counters
 from hexreplay.render.figures import Crop
@@ -17,7 +17,6 @@ from hexreplay.render.svg import concat, paper, path_data, placed, tag, translat
 from hexreplay.render.vassal import boards
 from hexreplay.render.vassal.art import Art, enlarge_board
 from hexreplay.render.vassal.pieces import PieceDrawing, centred_box, css_colour, draw_piece
-from hexreplay.render.vassal.rasters import rasters_of
 from hexreplay.vassal import decks, traits
 from hexreplay.vassal.faces import Face
 from hexreplay.vassal.fitted_grids import FittedGrid
@@ -37,10 +36,10 @@ MOST_HEXES = 20_000
 
 
 @stored_projection
-def _maps_and_pictures(view: InterpretedLine) -> tuple[dict[str, tuple[int, int]], list[str]]:
-    """Return how far pieces ever get on each map, and the pictures that boards and pieces name."""
+def _extents_and_lacking(view: InterpretedLine) -> tuple[dict[str, tuple[int, int]], list[str]]:
+    """Return how far pieces ever get on each map, and the pictures that the module lacks."""
     extents: dict[str, tuple[int, int]] = {}
-    module, names = view.module, set[str]()
+    module, names, lacking = view.module, set[str](), set[str]()
     for event in (event for step in view.steps for event in step):
         if isinstance(event, ev.Moved | ev.Placed):
             point = event.path[-1] if isinstance(event, ev.Moved) else event.place
@@ -54,17 +53,9 @@ def _maps_and_pictures(view: InterpretedLine) -> tuple[dict[str, tuple[int, int]
             if event.panels:
                 extents.setdefault(event.map, (0, 0))
             laid = module.layout(event.map, event.panels) if module else ()
-            names.update(each.element.get("image", "") for each in laid)
-    return extents, sorted(filter(str.strip, names))
-
-
-@projection
-def _missing(view: InterpretedLine) -> list[str]:
-    """Return the pictures that the game needs, and the module does not have."""
-    if not (module := view.module):
-        return []
-    names, cells = _maps_and_pictures(view)[1], rasters_of(module).cells
-    return [name for name in names if name not in cells and not module.picture(name)]
+            lacking.update(each.element.get("image", "") for each in laid if not each.picture)
+    lacking.update(name for name in names if module and not module.pictures.has_file(name))
+    return extents, sorted(filter(str.strip, lacking))
 
 
 def _pictures_of(written: tuple[str, ...]) -> Iterator[str]:
@@ -87,17 +78,17 @@ class ModuleSurface(Surface):
 
     @property
     def maps(self) -> list[str]:
-        return list(_maps_and_pictures(self._view)[0]) or [MAIN_MAP]
+        return list(_extents_and_lacking(self._view)[0]) or [MAIN_MAP]
 
     def _least_size(self, name: str) -> tuple[int, int]:
         """Return the size that holds a map's pieces, for a map that has no boards."""
-        right, bottom = _maps_and_pictures(self._view)[0].get(name, (0, 0))
+        right, bottom = _extents_and_lacking(self._view)[0].get(name, (0, 0))
         return right + MARGIN, bottom + MARGIN
 
     def _lacking(self) -> list[str]:
         # Which pictures have been drawn, and so found faulty, could tell of a hidden piece.
         faults = self._art.pictures.faults if self._art and not self._view.viewer else []
-        return [*_missing(self._view), *faults]
+        return [*_extents_and_lacking(self._view)[1], *faults]
 
     @property
     def label(self) -> str:

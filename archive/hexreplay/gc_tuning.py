@@ -14,6 +14,6 @@ def tune_gc() -> None:
     atexit.register(gc.freeze)  # Nor need they be walked once more on the way out.
 
 
-def tune_gc_for_import() -> None:
+def collect_seldom() -> None:
     """Collect less often still, in a process that keeps nearly all that it makes and then ends."""
     gc.set_threshold(1_000_000)

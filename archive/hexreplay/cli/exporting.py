@@ -19,6 +19,7 @@ from hexreplay.cli.common import (
     warn,
     write_file,
 )
+from hexreplay.gc_tuning import collect_seldom
 from hexreplay_engine.problems import counted
 
 GAME_FORMATS = ("log", "bundle", "csv", "svg", "png", "gif", "html", "vsav", "vlog")
@@ -62,6 +63,7 @@ def export(game: str, form: str, reveal: bool, output: Path | None, **options: A
     from hexreplay.publishing import formats, vassal_files
     from hexreplay.store.articles import is_slug
 
+    collect_seldom()
     source_of = click.get_current_context().get_parameter_source
     given = {k: value for k, value in options.items() if source_of(k) != ParameterSource.DEFAULT}
     for option in export.params:

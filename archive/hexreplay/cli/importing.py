@@ -13,7 +13,7 @@ import click
 
 from hexreplay.cli.common import json_option, opened_archive, print_json, say, storage_config, warn
 from hexreplay.cli.vassal import print_joins
-from hexreplay.gc_tuning import tune_gc_for_import
+from hexreplay.gc_tuning import collect_seldom
 from hexreplay_engine.problems import Problem, UnreadableError, counted, listed
 
 if TYPE_CHECKING:
@@ -81,7 +81,7 @@ def import_(
     from hexreplay.ingest.options import NEW_GAME, ImportOptions
     from hexreplay.ingest.outcome import ImportOutcome
 
-    tune_gc_for_import()
+    collect_seldom()
     if new and into:
         raise click.UsageError("Give --new or --into, not both.")
     into = NEW_GAME if new else into
@@ -128,7 +128,7 @@ def check(
     from hexreplay.schemas import games
     from hexreplay.schemas.results import CheckResult
 
-    tune_gc_for_import()
+    collect_seldom()
     problems: list[Problem] = []
     stack = click.get_current_context().with_resource(ExitStack())
     logs, module_files = (_open(names, stack, problems) for names in (files, modules))

@@ -14,7 +14,7 @@ import msgspec
 
 from hexreplay.archive import Archive
 from hexreplay.editing.packs import begin_from_module
-from hexreplay.gc_tuning import tune_gc_for_import
+from hexreplay.gc_tuning import collect_seldom
 from hexreplay.ingest import drafts
 from hexreplay.ingest.draft_preview import DraftPreview
 from hexreplay.ingest.importing import import_logs
@@ -73,7 +73,7 @@ def import_uploads(
 
     ``root`` is where the site's pages are, since a replay's frames name their pictures by address.
     """
-    tune_gc_for_import()
+    collect_seldom()
     archive, uploads, _, progress = context
     outcome = import_logs(
         archive, uploads[:logs], uploads[logs:], into, progress, options, keep_drafts

@@ -61,7 +61,7 @@ class Palette:
     def __init__(self, module: Element) -> None:
         self._slots: list[Slot] = []
         self._by_id: dict[str, int] = {}
-        self._by_feature: dict[str, list[int]] = defaultdict(list)
+        by_feature: dict[str, list[int]] = defaultdict(list)
         self._features: list[set[str]] = []
         for element, slot in _slots(module, (), ()):
             try:
@@ -72,8 +72,14 @@ class Palette:
             self._by_id[element.get("gpid", "")] = len(self._slots)
             self._features.append(_features(types))
             for feature in self._features[-1]:
-                self._by_feature[feature].append(len(self._slots))
+                by_feature[feature].append(len(self._slots))
             self._slots.append(slot._replace(hints=(*prototypes, *slot.hints)))
+        self._weights = {
+            feature: [(at, (1 + 0.5 * bool(self._slots[at].headings)) / len(alike)) for at in alike]
+            for feature, alike in by_feature.items()
+            if len(alike) <= _MOST_ALIKE
+        }
+        """The slots that have each feature, with how much it tells of each."""
         listed = [slot.headings for slot in self._slots if slot.headings]
         self._shared = 0
         """How many headings all the palette's slots begin with."""
@@ -94,9 +100,9 @@ class Palette:
         own = own if own is not None and features & self._features[own] else None
         if own is None or not self._slots[own].headings:
             likeness: dict[int, float] = defaultdict(float)
-            for alike in (self._by_feature.get(feature, ()) for feature in sorted(features)):
-                for at in alike if len(alike) <= _MOST_ALIKE else ():
-                    likeness[at] += (1 + 0.5 * bool(self._slots[at].headings)) / len(alike)
+            for feature in sorted(features & self._weights.keys()):
+                for at, weight in self._weights[feature]:
+                    likeness[at] += weight
             best = max(likeness, key=likeness.__getitem__, default=own)
             if best is None:
                 return None

@@ -211,6 +211,7 @@ class ModuleSurface(Surface):
         game_map = self._maps.get(place.map) if isinstance(place, Point) else None
         across, up = game_map.stack_offset if game_map else (2, 4)
         loose = bool(game_map and not game_map.stacks)
+        buried = self._buried_cards(pieces, board)
         placings, heights = [], Counter[int]()
         stacks: dict[object, list[tuple[float, float]]] = {}
         """The corners by which each stack's pieces are lined up."""
@@ -218,7 +219,7 @@ class ModuleSurface(Surface):
             face = self._labels.face(piece, board)
             layer = 2 * game_map.layer(face.layer) if game_map else 0
             if place in board.decks:
-                shift = 2 * max(index - max(len(pieces) - self._cards_shown(place, board), 0), 0)
+                shift = 2 * max(index - buried, 0)
                 layer = 2 * game_map.layer("") if game_map else 0
                 placings.append(PieceOffset(shift, -shift, index + 1, layer + 1))
             elif not face.stacks:
@@ -236,12 +237,13 @@ class ModuleSurface(Surface):
                 placings.append(PieceOffset(x, y, heights[layer], layer + 1, loose))
         return placings
 
-    def _cards_shown(self, place: Place, board: Board) -> int:
-        """Return how many of a deck's cards show their edges."""
-        assert isinstance(place, Point)
+    def _buried_cards(self, pieces: Sequence[Piece], board: Board) -> int:
+        """Return how many cards at the bottom of a deck show no edge."""
+        if not isinstance(place := pieces[0].place, Point) or place not in board.decks:
+            return 0
         game_map = self._maps.get(place.map)
         piles = game_map.draw_piles(board.maps.get(place.map)) if game_map else {}
-        return decks.cards_shown(piles.get((place.x, place.y)))
+        return max(len(pieces) - decks.cards_shown(piles.get((place.x, place.y))), 0)
 
     def look(self, piece: Piece, condition: str = "", board: Board | None = None) -> Markup:
         face = self._labels.face(piece, board)

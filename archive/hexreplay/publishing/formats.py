@@ -119,11 +119,14 @@ def export_game(
         case "bundle":  # It has the limit of the module in it.
             bundles.write(archive, view.game.id, file := io.BytesIO())
             return ExportedFile(file.getvalue(), "zip")
-        case "log" | "csv":
-            from hexreplay.publishing.text_formats import export_csv, export_log  # Slow to import.
+        case "log":
+            from hexreplay.publishing.text_formats import export_log  # Slow to import.
 
-            is_log = form == "log"
-            data = export_log(view, step, notebook).encode() if is_log else export_csv(view, step)
+            data = export_log(view, step, notebook).encode()
+        case "csv":
+            from hexreplay.publishing.text_formats import export_csv
+
+            data = export_csv(view, step)
         case "vsav" | "vlog":
             last = view.last if step is None else step
             first = last if form == "vsav" else wanted.first or 0

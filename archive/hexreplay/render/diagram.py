@@ -61,8 +61,10 @@ def diagram_scene(
     view: InterpretedLine, surface: Surface, figure: Figure, width: int | None = None
 ) -> Scene:
     """Compose a figure, whose step the line must pass through. ``width`` is in pixels."""
-    scene, view = empty_scene(view, surface, figure, width), view.seen_by(figure.seen_by)
-    (surface, name, board, crop, *_), step = scene, view.checked_number(figure.at)
+    scene = empty_scene(view, surface, figure, width)
+    surface, name, board, crop = scene.surface, scene.map, scene.board, scene.crop
+    view = view.seen_by(figure.seen_by)
+    step = view.checked_number(figure.at)
     flat, standing = _counters(view, surface, step, board, name, crop)
     under, over = _step_parts(view, surface, step, board, name) if figure.marks else ((), ())
     since = view.number(figure.since) if figure.since else None
